@@ -1,0 +1,61 @@
+"""Fine-grained evaluation, validation and publishing of entity-linking datasets."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from nifcat.version import __version__ as __version__
+
+# Names load on first use, so that a command pays only for the libraries that it needs.
+_HOMES = {
+    "corpus.model": "Annotation Corpus Document",
+    "corpus.vocabulary": "Vocabulary",
+    "display.scores": "format_scores",
+    "display.statistics": "format_stats",
+    "errors": "InputError MismatchError NifcatError OutputError ServiceError SettingError",
+    "examples": "copy_example",
+    "fetching": "fetch",
+    "formats.reading": "read read_all",
+    "formats.writing": "convert write",
+    "scoring.evaluation": "evaluate",
+    "scoring.scores": "Evaluation FuzzyScore Score",
+    "scoring.settings": "Settings",
+    "scoring.statistics": "Statistics stats",
+}
+
+if TYPE_CHECKING:
+    from nifcat.corpus.model import Annotation as Annotation
+    from nifcat.corpus.model import Corpus as Corpus
+    from nifcat.corpus.model import Document as Document
+    from nifcat.corpus.vocabulary import Vocabulary as Vocabulary
+    from nifcat.display.scores import format_scores as format_scores
+    from nifcat.display.statistics import format_stats as format_stats
+    from nifcat.errors import InputError as InputError
+    from nifcat.errors import MismatchError as MismatchError
+    from nifcat.errors import NifcatError as NifcatError
+    from nifcat.errors import OutputError as OutputError
+    from nifcat.errors import ServiceError as ServiceError
+    from nifcat.errors import SettingError as SettingError
+    from nifcat.examples import copy_example as copy_example
+    from nifcat.fetching import fetch as fetch
+    from nifcat.formats.reading import read as read
+    from nifcat.formats.reading import read_all as read_all
+    from nifcat.formats.writing import convert as convert
+    from nifcat.formats.writing import write as write
+    from nifcat.scoring.evaluation import evaluate as evaluate
+    from nifcat.scoring.scores import Evaluation as Evaluation
+    from nifcat.scoring.scores import FuzzyScore as FuzzyScore
+    from nifcat.scoring.scores import Score as Score
+    from nifcat.scoring.settings import Settings as Settings
+    from nifcat.scoring.statistics import Statistics as Statistics
+    from nifcat.scoring.statistics import stats as stats
+else:
+    _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name):
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'nifcat' has no attribute {name!r}")
+        return getattr(import_module(f"nifcat.{_MODULE_OF[name]}"), name)
+
+    def __dir__():
+        return __all__

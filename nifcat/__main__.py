@@ -1,0 +1,3 @@
+from nifcat.cli import main
+
+main()

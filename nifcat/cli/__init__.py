@@ -1,0 +1,20 @@
+"""The `nifcat` command. Each subcommand is a few lines over a public function."""
+
+import click
+
+from nifcat.cli import converting, scoring, starting
+from nifcat.cli.console import Program
+from nifcat.version import __version__
+
+
+@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="nifcat")
+def main() -> None:
+    """Evaluate, validate and publish entity-linking datasets by category.
+
+    A SET is a file, a folder of files, or NAME=PATH. To see it all at work, run: nifcat demo
+    """
+
+
+for command in (starting.demo, starting.fetch, scoring.stats, converting.convert, scoring.evaluate):
+    main.add_command(command)

@@ -1,0 +1,110 @@
+"""Standard output for data; standard error for notices, progress and errors."""
+
+import logging
+import os
+import shutil
+import sys
+import textwrap
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from nifcat import feedback
+from nifcat.display.tables import printable
+from nifcat.errors import NifcatError, OutputError
+
+PATIENCE = 1.5
+"""Seconds before progress appears. Quick commands never load the library that draws it."""
+
+
+def emit(text: str) -> None:
+    try:
+        click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def say(message: str) -> None:
+    lines = [printable(line) for line in message.split("\n")]
+    if sys.stderr.isatty():
+        width = shutil.get_terminal_size().columns
+        wrap = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+        lines = [wrap.fill(line) for line in lines]
+    print(*lines, sep="\n", file=sys.stderr)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+def _log_steps(finished: threading.Event) -> None:
+    """Progress for a log file: a line now and then."""
+    pause = 0.0
+    while not finished.wait(pause):
+        current = next(reversed(feedback.steps), None)
+        if current:
+            share = f" {min(current.done / current.total, 1):.0%}" if current.total else ""
+            say(f"{current.title}…{share}")
+        pause = 10 if current else 0.2
+
+
+def _draw_steps(finished: threading.Event) -> None:
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    # The bar shows only during a step, so that it never runs into a command's output.
+    while not finished.wait(0.05):
+        if current := next(reversed(feedback.steps), None):
+            with Progress(
+                console=Console(stderr=True), transient=True, redirect_stdout=False
+            ) as bar:
+                task = bar.add_task(escape(printable(current.title)), total=current.total)
+                while feedback.steps[-1:] == [current] and not finished.wait(0.02):
+                    bar.update(task, completed=current.done)
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    finished = threading.Event()
+    show = _draw_steps if sys.stderr.isatty() else _log_steps
+    watcher = threading.Thread(
+        name="nifcat", target=lambda: finished.wait(PATIENCE) or show(finished), daemon=True
+    )
+    handler = _Notices()
+    feedback.logger.addHandler(handler)
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+        feedback.logger.removeHandler(handler)
+
+
+class Program(click.Group):
+    """Exit status 1 is kept for data that fails validation, so every failure here gives 2."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with _reporting():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has gone, as after `| head`. Without this, the last flush fails again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            say("Interrupted.")
+        except MemoryError:
+            say("Error: out of memory.")
+        except (NifcatError, OSError) as error:
+            say(f"Error: {error}")
+        raise click.exceptions.Exit(2)

@@ -1,0 +1,24 @@
+"""The command that rewrites a set."""
+
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.cli.console import say
+from nifcat.cli.options import reads_sets
+from nifcat.feedback import plural
+from nifcat.formats.catalog import WRITABLE
+
+
+@click.command()
+@click.argument("source", metavar="SET")
+@click.option(
+    "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
+)
+@click.option("--to", type=click.Choice(list(WRITABLE)), help="Output format.")
+@reads_sets
+def convert(source: str, output: str, to: str | None, reading: Any) -> None:
+    """Rewrite a set as clean NIF."""
+    corpus = nifcat.convert(source, output, to, **reading)
+    say(f"Wrote {plural(corpus.size, 'annotation')} to {output}.")

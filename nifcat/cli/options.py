@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.formats.catalog import READABLE
+
+Command = Callable[..., None]
+TABLE_FORMATS = ("table", "json", "csv", "markdown", "latex")
+
+
+def reads_sets(command: Command) -> Command:
+    """Add the options for reading, and pass them to the command as `reading`."""
+
+    @click.option(
+        "--from",
+        "input_format",
+        type=click.Choice(list(READABLE)),
+        metavar="FORMAT",
+        help="Input format, if the extension does not tell.",
+    )
+    @click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8.")
+    @click.option("--keep-going", is_flag=True, help="Do not stop at doubtful mentions.")
+    @click.option(
+        "--vocabulary", "modules", multiple=True, metavar="FILE", help="Add your own categories."
+    )
+    @wraps(command)
+    def with_reading(
+        input_format: str | None,
+        encoding: str | None,
+        keep_going: bool,
+        modules: tuple[str, ...],
+        **arguments: Any,
+    ) -> None:
+        vocabulary = nifcat.Vocabulary(*modules) if modules else None
+        reading = {"format": input_format, "encoding": encoding, "keep_going": keep_going}
+        command(reading={**reading, "vocabulary": vocabulary}, **arguments)
+
+    return with_reading
+
+
+def prints(*formats: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--format",
+        type=click.Choice(formats),
+        default=formats[0],
+        metavar="FORMAT",
+        help=f"{', '.join(formats[:-1])} or {formats[-1]}.",
+    )

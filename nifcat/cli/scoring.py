@@ -1,0 +1,37 @@
+"""The commands that count."""
+
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.cli.console import emit
+from nifcat.cli.options import TABLE_FORMATS, prints, reads_sets
+
+
+@click.command()
+@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@prints(*TABLE_FORMATS)
+@reads_sets
+def stats(sets: tuple[str, ...], format: str, reading: Any) -> None:
+    """Count documents, mentions, annotations and categories."""
+    emit(nifcat.format_stats(nifcat.stats(*sets, **reading), format, reading["vocabulary"]))
+
+
+@click.command()
+@click.argument("gold")
+@click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)
+@prints(*TABLE_FORMATS)
+@click.option(
+    "--alpha",
+    "alphas",
+    type=float,
+    multiple=True,
+    default=(0, 0.5, 1),
+    help="Weight of the non-strict categories. Repeatable; by default 0, 0.5 and 1.",
+)
+@reads_sets
+def evaluate(gold: str, systems: tuple[str, ...], format: str, reading: Any, **chosen: Any) -> None:
+    """Score systems by category, overall and with fuzzy recall."""
+    evaluation = nifcat.evaluate(gold, *systems, settings=nifcat.Settings(**chosen), **reading)
+    emit(nifcat.format_scores(evaluation, format))

@@ -1,0 +1,1 @@
+"""The corpus model that every reader fills and every command works on."""

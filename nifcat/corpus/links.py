@@ -1,0 +1,96 @@
+"""When two links are the same entity, and what a link typed by hand means."""
+
+import re
+from functools import lru_cache
+from unicodedata import normalize
+from urllib.parse import quote, unquote
+
+from nifcat.errors import SettingError
+from nifcat.rdf.namespaces import PREFIXES
+from nifcat.rdf.terms import escape_iri_part, is_iri, repair_iri
+
+NIL = "NIL"
+"""The entity of every link that says "not in the knowledge base"."""
+NIL_LINK = "https://w3id.org/nifcat/NIL/"
+WIKIDATA = "wikidata.org"
+
+_ARTICLE = re.compile(
+    r"(?i:https?://(?:www\.)?(?:([a-z-]+)\.(?:m\.)?wikipedia\.org/wiki"
+    r"|(?:([a-z-]+)\.)?dbpedia\.org/(?:resource|page)))/(.+)",
+    re.DOTALL,
+)
+_ITEM = re.compile(r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:)?(Q\d+)")
+_NIL_ADDRESS = re.compile(r"/notInWiki/|/NIL/|/wiki/NotInLexico$")
+_NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
+_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
+_WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}(?:-[a-z]+)*?)(?:wiki|\.wikipedia\.org(?:/.*)?)?")
+
+
+@lru_cache(maxsize=1 << 18)
+def entity(link: str) -> str:
+    """The normal form of a link: equal for two links exactly when they name the same entity.
+
+    >>> entity("http://dbpedia.org/resource/AC/DC"), entity("https://en.wikipedia.org/wiki/aC%2FDC")
+    ('en.wikipedia.org/AC/DC', 'en.wikipedia.org/AC/DC')
+    """
+    if article := _ARTICLE.fullmatch(link):
+        title = _decoded(article[3])
+        if title == "NotInLexico":
+            return NIL
+        language = (article[1] or article[2] or "en").lower()
+        if language == "wikidata":
+            return f"{WIKIDATA}/{title}"
+        first = title[0].upper()
+        return f"{language}.wikipedia.org/{first if len(first) == 1 else title[0]}{title[1:]}"
+    if item := _ITEM.fullmatch(link):
+        return f"{WIKIDATA}/{item[1]}"
+    if _NIL_ADDRESS.search(link):
+        return NIL
+    return _decoded(re.sub(r"^https?://", "", link))
+
+
+def _decoded(text: str) -> str:
+    # Undecodable bytes stay distinct, so that two different mangled links never match.
+    return normalize("NFC", unquote(text, errors="backslashreplace")).replace(" ", "_")
+
+
+def knowledge_base(normal_form: str) -> str:
+    return normal_form.partition("/" if "/" in normal_form else ":")[0]
+
+
+def is_well_known(link: str) -> bool:
+    return knowledge_base(entity(link)).endswith((".wikipedia.org", WIKIDATA))
+
+
+def wiki_language(kb: str) -> str:
+    """The language code in `de`, `dewiki` or `https://de.wikipedia.org/`."""
+    if found := _WIKI.fullmatch(kb.strip().lower()):
+        return found[1]
+    raise SettingError(f"{kb!r} does not name a Wikipedia. Give its language code, such as de.")
+
+
+@lru_cache(maxsize=1 << 18)
+def to_link(written: str, language: str = "en") -> str:
+    """The IRI for an IRI, a Q-number, a spelling of NIL or a Wikipedia title.
+
+    >>> to_link("Q597"), to_link("Tejo (rio)", "pt")
+    ('http://www.wikidata.org/entity/Q597', 'https://pt.wikipedia.org/wiki/Tejo_(rio)')
+    """
+    written = written.strip()
+    if nil := _NIL_WORD.fullmatch(written):
+        return NIL_LINK + (nil[1] or "")
+    if written.startswith("<") and written.endswith(">"):
+        written = written[1:-1].strip()
+    if _ADDRESS.match(written):
+        return written if is_iri(written) else repair_iri(written)
+    if item := _ITEM.fullmatch(written):
+        return PREFIXES["wd"] + item[1]
+    prefix, _, rest = written.partition(":")
+    if prefix in ("dbr", "wiki") and rest:
+        return repair_iri(PREFIXES[prefix] + rest)
+    return article_link(written, language)
+
+
+def article_link(title: str, language: str) -> str:
+    path = re.sub(r"[?#]", lambda mark: quote(mark[0]), title.replace(" ", "_"))
+    return f"https://{language}.wikipedia.org/wiki/{escape_iri_part(path)}"

@@ -1,0 +1,166 @@
+"""Annotations, documents and corpora. Offsets count code points, and the end is exclusive."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from pathlib import Path
+from urllib.parse import quote
+
+from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
+from nifcat.rdf.namespaces import SENTENCE, SETS, TYPE
+from nifcat.rdf.terms import Statement
+
+
+@dataclass(slots=True)
+class Origin:
+    """What a NIF file said of an annotation that nifcat has no use for, but writes back."""
+
+    span: str | None = None
+    """The name that the span had, if other statements refer to it."""
+    span_statements: tuple[Statement, ...] = ()
+    unit: str | None = None
+    unit_statements: tuple[Statement, ...] = ()
+
+
+@dataclass(slots=True)
+class Annotation:
+    """One link on one span."""
+
+    begin: int
+    end: int
+    link: str
+    categories: tuple[str, ...] = ()
+    """Category IRIs."""
+    confidence: float | None = None
+    degree: float | None = None
+    types: tuple[str, ...] = ()
+    """Entity type IRIs."""
+    anchor: str | None = None
+    """The words of the mention, where the document's text does not give them."""
+    origin: Origin | None = None
+    line: int | None = field(default=None, compare=False)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        # Much quicker than the default, and sets cross between processes by the million.
+        return Annotation, _fields(self)
+
+    def absorb(self, twin: "Annotation", vocabulary: Vocabulary) -> None:
+        """Take in what a second statement of the same span and link adds."""
+        self.categories = vocabulary.most_specific(self.categories + twin.categories)
+        self.types = tuple(sorted({*self.types, *twin.types}))
+        self.confidence = _highest(self.confidence, twin.confidence)
+        self.degree = _highest(self.degree, twin.degree)
+        if twin.origin:
+            mine = self.origin or Origin()
+            self.origin = Origin(
+                mine.span or twin.origin.span,
+                mine.span_statements + twin.origin.span_statements,
+                mine.unit or twin.origin.unit,
+                mine.unit_statements + twin.origin.unit_statements,
+            )
+
+
+_fields = attrgetter(*(f.name for f in fields(Annotation)))
+
+
+def _highest(*numbers: float | None) -> float | None:
+    return max((number for number in numbers if number is not None), default=None)
+
+
+@dataclass(slots=True)
+class Segment:
+    """A span with no link, such as a sentence, a word or a section."""
+
+    begin: int
+    end: int
+    anchor: str | None = None
+    name: str | None = None
+    """Its term in the NIF file that it came from."""
+    statements: tuple[Statement, ...] = ()
+
+    @property
+    def is_sentence(self) -> bool:
+        return (TYPE, SENTENCE) in self.statements
+
+
+@dataclass(slots=True)
+class Document:
+    """A text and its annotations. The text may be unknown."""
+
+    iri: str
+    text: str | None = None
+    annotations: list[Annotation] = field(default_factory=list)
+    segments: list[Segment] = field(default_factory=list)
+    language: str | None = None
+    corpus: str | None = None
+    """The collection that it belongs to: by default, the file that it was first read from."""
+    evaluation_span: tuple[int, int] | None = None
+    """The part that was annotated, if not all of it."""
+    statements: tuple[Statement, ...] = ()
+    file: str | None = field(default=None, compare=False)
+
+    def anchor(self, span: Annotation | Segment) -> str | None:
+        if span.anchor is not None or self.text is None:
+            return span.anchor
+        return self.text[span.begin : span.end]
+
+    def covers(self, annotation: Annotation) -> bool:
+        """Whether the annotation lies in the part of this document that is scored."""
+        span = self.evaluation_span
+        return span is None or (span[0] <= annotation.begin and annotation.end <= span[1])
+
+    def mentions(self) -> dict[tuple[int, int], list[Annotation]]:
+        """The annotations by span, in text order."""
+        grouped: dict[tuple[int, int], list[Annotation]] = {}
+        for annotation in self.annotations:
+            grouped.setdefault((annotation.begin, annotation.end), []).append(annotation)
+        return dict(sorted(grouped.items()))
+
+
+@dataclass
+class Corpus:
+    """An annotation set: a gold standard, or the output of one system."""
+
+    name: str
+    documents: list[Document] = field(default_factory=list)
+    vocabulary: Vocabulary = field(default_factory=default_vocabulary, compare=False, repr=False)
+    stated_iri: str | None = None
+    """The IRI that the set's own file gave it."""
+    descriptions: dict[str, tuple[Statement, ...]] = field(default_factory=dict, repr=False)
+    """All other triples of its files, by subject."""
+    same_as: dict[str, str] = field(default_factory=dict, repr=False)
+    """The knowledge-base link that each of the set's local entities stands for."""
+    files: tuple[Path, ...] = field(default=(), compare=False)
+    repairs: Counter[str] = field(default_factory=Counter, compare=False)
+    """How often the reader made each kind of repair."""
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name!r}: {len(self.documents)} documents, {self.size} annotations>"
+
+    @property
+    def iri(self) -> str:
+        return self.stated_iri or SETS + quote(self.name, safe="")
+
+    @property
+    def size(self) -> int:
+        return sum(len(document.annotations) for document in self.documents)
+
+    def annotations(self) -> Iterator[Annotation]:
+        for document in self.documents:
+            yield from document.annotations
+
+    def followed(self, link: str) -> str:
+        """The link itself, or what the set's own `owl:sameAs` says that it stands for."""
+        return self.same_as.get(link, link)
+
+
+def best_scored(annotations: list[Annotation]) -> list[Annotation]:
+    """The annotations that no other on the same span beats on confidence."""
+    best: dict[tuple[int, int], float] = {}
+    for a in annotations:
+        if a.confidence is not None and a.confidence >= best.get((a.begin, a.end), a.confidence):
+            best[a.begin, a.end] = a.confidence
+    if not best:
+        return annotations
+    return [a for a in annotations if a.confidence == best.get((a.begin, a.end))]

@@ -1,0 +1,59 @@
+"""Finding the same document in two sets."""
+
+from collections import defaultdict, deque
+
+from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.errors import MismatchError
+
+
+def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
+    """The documents of `other` that `reference` has too, under the reference's IRIs.
+
+    Documents pair up by IRI, else by identical text.
+    """
+    by_iri = {document.iri: document for document in reference.documents}
+    pairs: dict[str, Document] = {}
+    unpaired = []
+    for document in other.documents:
+        twin = by_iri.get(document.iri)
+        if twin and _difference(twin, document) is None:
+            pairs[twin.iri] = document
+        else:
+            unpaired.append(document)
+    if not unpaired:
+        return pairs
+
+    by_text: dict[str | None, deque[Document]] = defaultdict(deque)
+    for twin in reference.documents:
+        if twin.iri not in pairs and twin.text is not None:
+            by_text[twin.text].append(twin)
+    for document in unpaired:
+        if by_text.get(document.text):
+            pairs[by_text[document.text].popleft().iri] = document
+        elif twin := by_iri.get(document.iri):
+            raise MismatchError(
+                f"document {document.iri} has different text in {reference.name} and "
+                f"{other.name}: {_difference(twin, document)}. Offsets into different texts "
+                "cannot be compared, so make both sets from the same text."
+            )
+    return pairs
+
+
+def _difference(first: Document, second: Document) -> str | None:
+    if first.text is not None and second.text is not None:
+        return None if first.text == second.text else _contrast(first.text, second.text, 0)
+    # A set without its text may still quote sentences and mentions from it.
+    text, quoting = (first.text, second) if first.text is not None else (second.text, first)
+    if text is not None:
+        spans: list[Segment | Annotation] = [*quoting.segments, *quoting.annotations]
+        for span in spans:
+            found = text[span.begin : span.end]
+            if span.anchor is not None and span.anchor.strip() != found.strip():
+                one, other = (found, span.anchor) if quoting is second else (span.anchor, found)
+                return _contrast(one, other, span.begin)
+    return None
+
+
+def _contrast(first: str, second: str, origin: int) -> str:
+    at = next(i for i in range(len(first) + 1) if first[i : i + 1] != second[i : i + 1])
+    return f"at offset {origin + at}, {first[at : at + 20]!r} against {second[at : at + 20]!r}"

@@ -1,0 +1,156 @@
+"""The dimensions and categories, as the ontology states them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, parse
+
+from nifcat.errors import InputError, Place, SettingError
+from nifcat.output import StrPath
+from nifcat.rdf.namespaces import PREFIXES, expand
+from nifcat.rdf.terms import local_name
+from nifcat.resources import ONTOLOGY
+
+ANNOTATION = expand("nifcat:Annotation")
+_CATEGORY_NAMESPACES = (PREFIXES["fel"], PREFIXES["el"])
+
+
+@dataclass(frozen=True)
+class Category:
+    iri: str
+    name: str
+    """The local name of the IRI, such as `FullProperForm`."""
+    label: str
+    dimension: str
+    """The label of its dimension."""
+    strict: bool
+    spellings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Dimension:
+    iri: str
+    label: str
+    categories: tuple[Category, ...]
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name).casefold()
+
+
+class Vocabulary:
+    """The bundled ontology, extended by any Turtle `modules`."""
+
+    def __init__(self, *modules: StrPath) -> None:
+        self.files = (ONTOLOGY, *map(Path, modules))
+        self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for file in self.files:
+            self._load(file)
+        members = defaultdict(list)
+        for (subject, predicate), values in self._values.items():
+            if predicate == expand("nifcat:dimension"):
+                members[values[0]].append(subject)
+        self.dimensions = tuple(
+            Dimension(d, self.label(d), tuple(self._category(c, d) for c in self._sort(members[d])))
+            for d in self._sort(members)
+        )
+        self.categories = {c.iri: c for d in self.dimensions for c in d.categories}
+        self._ancestors = {c: self._ancestors_of(c) for c in self.categories}
+        self._groups = {group for above in self._ancestors.values() for group in above}
+        self._by_tag = {local_name(s): c for c in self.categories.values() for s in c.spellings}
+        self._by_name = self._index_names()
+
+    def values(self, subject: str, predicate: str) -> list[str]:
+        return self._values.get((subject, expand(predicate)), [])
+
+    def label(self, subject: str) -> str:
+        return next(iter(self.values(subject, "rdfs:label")), local_name(subject))
+
+    def as_category(self, address: str) -> str | None:
+        """The category that a class in the data stands for, or None if it is an entity type.
+
+        An unknown `fel:` or `el:` term is kept as it is, for `validate` to report.
+        """
+        if address in self.categories or address in self._groups:
+            return address
+        # Files that do declare el: give it namespaces of their own choosing.
+        if category := self._by_tag.get(local_name(address)):
+            return category.iri
+        return address if address.startswith(_CATEGORY_NAMESPACES) else None
+
+    def find(self, name: str) -> str | None:
+        """The IRI for a label, a `fel:` name, an `el:` tag or an IRI, in any letter case."""
+        return self._by_name.get(_folded(local_name(name.strip())))
+
+    def require(self, name: str) -> str:
+        if found := self.find(name):
+            return found
+        guess = self.nearest(name)
+        raise SettingError(f"{name!r} is not a category." + f" Did you mean {guess}?" * bool(guess))
+
+    def nearest(self, name: str) -> str | None:
+        """The category that a mistyped name most probably means."""
+        close = get_close_matches(_folded(local_name(name)), self._by_name, 1)
+        return local_name(self._by_name[close[0]]) if close else None
+
+    def with_ancestors(self, categories: Iterable[str]) -> list[str]:
+        """The categories and their superclasses, so that queries need no reasoner."""
+        return list(dict.fromkeys(a for c in categories for a in (c, *self._ancestors.get(c, ()))))
+
+    def most_specific(self, categories: Iterable[str]) -> tuple[str, ...]:
+        """The categories in table order, less those that another one implies."""
+        given = set(categories)
+        given -= {above for c in given for above in self._ancestors.get(c, ())}
+        return (*(c for c in self.categories if c in given), *sorted(given - set(self.categories)))
+
+    def _load(self, file: Path) -> None:
+        try:
+            for quad in parse(file.read_text("utf-8-sig"), RdfFormat.TURTLE):
+                subject, predicate, value = (getattr(part, "value", "") for part in quad.triple)
+                self._values[subject, predicate].append(value)
+        except (OSError, SyntaxError, UnicodeError) as error:
+            place = Place(str(file), getattr(error, "lineno", None))
+            raise InputError(place, f"cannot read this vocabulary as Turtle: {error}") from error
+
+    def _sort(self, subjects: Iterable[str]) -> list[str]:
+        def position(subject: str) -> tuple[float, str]:
+            stated = [int(p) for p in self.values(subject, "nifcat:position") if p.isdecimal()]
+            return min(stated, default=float("inf")), subject
+
+        return sorted(subjects, key=position)
+
+    def _category(self, category: str, dimension: str) -> Category:
+        return Category(
+            category,
+            local_name(category),
+            self.label(category),
+            self.label(dimension),
+            "true" in self.values(category, "nifcat:strict"),
+            tuple(self.values(category, "nifcat:spelling")),
+        )
+
+    def _ancestors_of(self, category: str) -> tuple[str, ...]:
+        found = [category]
+        for current in found:
+            parents = self.values(current, "rdfs:subClassOf")
+            found += [p for p in parents if ":" in p and p != ANNOTATION and p not in found]
+        return tuple(found[1:])
+
+    def _index_names(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for address in (*sorted(self._groups), *self.categories):
+            spellings = map(local_name, self.values(address, "nifcat:spelling"))
+            for name in (local_name(address), self.label(address), *spellings):
+                if names.setdefault(_folded(name), address) != address:
+                    raise SettingError(f"two categories are both called {name!r}. Rename one.")
+        return names
+
+
+@cache
+def default_vocabulary() -> Vocabulary:
+    return Vocabulary()

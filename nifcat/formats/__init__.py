@@ -1,0 +1,1 @@
+"""Reading and writing annotation sets, one module for each format."""

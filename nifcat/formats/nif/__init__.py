@@ -1,0 +1,1 @@
+"""NIF, in every RDF syntax."""

@@ -1,0 +1,159 @@
+"""Which nodes of a graph are documents, and where their sentences lie in them."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from nifcat.corpus.model import Document, Segment
+from nifcat.errors import InputError
+from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.nodes import Node
+from nifcat.formats.offsets import Claim, place
+from nifcat.formats.policy import Reading
+from nifcat.formats.source import stem
+from nifcat.rdf import namespaces as ns
+from nifcat.rdf.terms import Statement, language_of, value_of
+
+MAX_NESTING = 50
+
+STRING_CLASSES = frozenset(
+    ns.term(f"nif:{name}")
+    for name in ("String", "Context", "RFC5147String", "OffsetBasedString", "Phrase")
+)
+"""Classes that the writer chooses for itself."""
+_NIF_CONTEXT = ns.term("nif:Context")
+_PLACING = frozenset([ns.TYPE, ns.TEXT, ns.BEGIN, ns.END]) | ns.DERIVED
+_OF_DOCUMENT = _PLACING | {ns.CORPUS, ns.EVALUATION_BEGIN, ns.EVALUATION_END}
+_OF_SENTENCE = _PLACING | {ns.BROADER, ns.CONTEXT, ns.ANCHOR}
+
+
+class Context(NamedTuple):
+    """A text that offsets point into: a document, or a part of one that starts at `shift`."""
+
+    document: Document
+    shift: int
+    text: str | None
+    origin: int = 0
+
+
+@lru_cache(maxsize=1 << 16)
+def integer(term: str) -> int | None:
+    found = re.fullmatch(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*", value_of(term))
+    return int(found[1]) if found else None
+
+
+def only_integer(node: Node, predicate: str) -> int | None:
+    values = node[predicate]
+    if len(values) == 1:
+        return integer(values[0])
+    distinct = set(map(integer, values))
+    return distinct.pop() if len(distinct) == 1 else None
+
+
+def other_classes(node: Node) -> tuple[Statement, ...]:
+    return tuple((ns.TYPE, c) for c in node.distinct(ns.TYPE) if c not in STRING_CLASSES)
+
+
+class Contexts(dict[str, Context]):
+    """The context for each term, worked out when it is first asked for."""
+
+    def __init__(self, graph: Graph, reading: Reading) -> None:
+        self.documents: list[Document] = []
+        self._graph = graph
+        self._reading = reading
+        self._depth = 0
+        nodes = graph.nodes.values()
+        parts = [node for node in nodes if ns.BROADER in node.layout.present]
+        self._starts = Counter((n[ns.BROADER][0], only_integer(n, ns.BEGIN)) for n in parts)
+        parents = {parent for parent, _ in self._starts}
+        for node in nodes:
+            present = node.layout.present
+            if ns.CONTEXT in present and ns.BROADER not in present:
+                continue
+            if ns.TEXT in present or (
+                _NIF_CONTEXT in node[ns.TYPE]
+                and node.subject not in parents
+                and present.isdisjoint((ns.LINK, ns.UNIT, ns.ANCHOR))
+            ):
+                self[node.subject]
+
+    def __missing__(self, term: str) -> Context:
+        node = self._graph.nodes.get(term)
+        if node is None:
+            context = Context(self._add(Document(self._iri(term))), 0, None)
+        else:
+            self._depth += 1
+            if self._depth > MAX_NESTING:
+                raise InputError(
+                    self._graph.place(node),
+                    f"contexts lie inside each other in a circle, or over {MAX_NESTING} deep. "
+                    "Correct nif:broaderContext.",
+                )
+            text = self._text(node)
+            context = self._as_part(node, text) or self._as_document(node, text)
+            self._depth -= 1
+        self[term] = context
+        return context
+
+    def _iri(self, term: str) -> str:
+        return term[1:-1] if term[0] == "<" else f"{ns.DOCUMENTS}unnamed-{len(self.documents) + 1}"
+
+    def _add(self, document: Document) -> Document:
+        self.documents.append(document)
+        return document
+
+    def _text(self, node: Node) -> str | None:
+        texts = list(dict.fromkeys(map(value_of, node[ns.TEXT] or node[ns.ANCHOR])))
+        if len(texts) > 1:
+            cause = f"the context {node.subject} has {len(texts)} different texts"
+            self._reading.doubt(lambda: self._graph.place(node, ns.TEXT), cause)
+        if not texts:
+            return None
+        text = texts[0]
+        if "\r\n" in text:
+            # Saving a file on Windows changes the line ends inside its long strings too.
+            plain = text.replace("\r\n", "\n")
+            if only_integer(node, ns.END) == (only_integer(node, ns.BEGIN) or 0) + len(plain):
+                return plain
+        return text
+
+    def _as_part(self, node: Node, text: str | None) -> Context | None:
+        parents = [p for p in node.distinct(ns.BROADER) or node[ns.CONTEXT] if p != node.subject]
+        begin = only_integer(node, ns.BEGIN)
+        # Siblings that all start at 0 state their own length, not their place.
+        if len(parents) != 1 or begin is None or (begin == 0 and self._starts[parents[0], 0] > 1):
+            return None
+        parent = self[parents[0]]
+        end = begin + len(text) if text is not None else only_integer(node, ns.END) or begin
+        if text and parent.text is not None and parent.text[begin:end] != text:
+            claim = Claim(parent.text, begin, end, text)
+            offsets = place([claim], self._reading, lambda _: self._graph.place(node, ns.BEGIN))[0]
+            if offsets is None:
+                return None
+            begin, end = offsets
+        if text is None and parent.text is not None:
+            text = parent.text[begin:end]
+        shift = parent.shift + begin
+        statements = other_classes(node) or ((ns.TYPE, ns.SENTENCE),)
+        if not (node[ns.LINK] or node[ns.UNIT]):
+            statements += node.others(_OF_SENTENCE)
+        segment = Segment(shift, shift + end - begin, text, node.subject, statements)
+        parent.document.segments.append(segment)
+        return Context(parent.document, shift, text, begin)
+
+    def _as_document(self, node: Node, text: str | None) -> Context:
+        document = self._add(Document(self._iri(node.subject), text))
+        document.language = language_of(node[ns.TEXT][0]) if node[ns.TEXT] else None
+        document.corpus = next(map(value_of, node[ns.CORPUS]), None)
+        if file := self._graph.file_of(node):
+            document.file = str(file.source.path)
+            document.corpus = document.corpus or stem(file.source.path)
+        begin, end = (only_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))
+        if begin is not None and end is not None:
+            document.evaluation_span = begin, end
+        # A mention of the whole text can share the context's IRI, and then keeps the rest.
+        if not (node[ns.LINK] or node[ns.UNIT]):
+            known = _OF_DOCUMENT if text is not None else _OF_DOCUMENT - {ns.BEGIN, ns.END}
+            document.statements = other_classes(node) + node.others(known)
+        return Context(document, 0, text, only_integer(node, ns.BEGIN) or 0)

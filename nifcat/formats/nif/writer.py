@@ -1,0 +1,195 @@
+"""From a corpus to clean NIF, as Turtle that is the same from run to run."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from nifcat.corpus.links import NIL, entity, knowledge_base
+from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
+from nifcat.feedback import tracked
+from nifcat.formats.nif.names import Names, document_key
+from nifcat.rdf import turtle
+from nifcat.rdf.namespaces import TYPE, term
+from nifcat.rdf.terms import Statement, decimal, literal
+
+_OFFSETS = (
+    'nif:beginIndex "{}"^^xsd:nonNegativeInteger ;\n    nif:endIndex "{}"^^xsd:nonNegativeInteger'
+)
+_PHRASE = (TYPE, term("nif:Phrase"))
+
+
+class _Mention(NamedTuple):
+    name: str
+    key: str
+    annotations: list[Annotation]
+
+
+def to_turtle(corpus: Corpus, twins: Mapping[str, str] | None = None) -> Iterator[str]:
+    """The dump in pieces: the prefixes, then whole statements.
+
+    `twins` gives the IRI of a document in the set that this one will be scored against, where
+    that differs from its own, so that their keys agree.
+    """
+    return _Writer(corpus, twins or {}).pieces()
+
+
+def knowledge_bases(corpus: Corpus) -> set[str]:
+    links = {annotation.link for annotation in corpus.annotations()}
+    return {knowledge_base(entity(corpus.followed(link))) for link in links} - {NIL}
+
+
+def _in_order(annotations: list[Annotation]) -> list[Annotation]:
+    return sorted(annotations, key=lambda a: a.link) if len(annotations) > 1 else annotations
+
+
+class _Writer:
+    def __init__(self, corpus: Corpus, twins: Mapping[str, str]) -> None:
+        self._corpus = corpus
+        self._twins = twins
+        self._names = Names(corpus)
+        self._set = f"<{corpus.iri}>"
+        self._classes = cache(self._classes_anew)
+        self._renamed = self._new_names()
+        self._blanks: dict[str, str] = {}
+        self._pending: list[str] = []
+
+    def pieces(self) -> Iterator[str]:
+        corpus = self._corpus
+        yield turtle.header()
+        clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
+        clauses += [f"nifcat:knowledgeBase {literal(kb)}" for kb in sorted(knowledge_bases(corpus))]
+        yield turtle.block(self._set, clauses + self._rest(corpus.descriptions.get(self._set, ())))
+        documents = sorted(corpus.documents, key=lambda document: document.iri)
+        for document in tracked(f"Writing {corpus.name}", documents, len(documents)):
+            yield from self._document(document)
+        yield from self._descriptions()
+
+    def _new_names(self) -> dict[str, str]:
+        """Where references to the old names of spans and units must now point."""
+        names, renamed = self._names, {}
+        for document in self._corpus.documents:
+            if not document.segments and not any(a.origin for a in document.annotations):
+                continue
+            stem = names.stem(document)
+            for segment in document.segments:
+                if segment.name:
+                    renamed[segment.name] = names.segment(stem, segment)
+            for (begin, end), annotations in document.mentions().items():
+                span = names.span(stem, begin, end)
+                for number, annotation in enumerate(_in_order(annotations), 1):
+                    if (origin := annotation.origin) and origin.span:
+                        renamed.setdefault(origin.span, span)
+                    if origin and origin.unit:
+                        renamed.setdefault(origin.unit, names.unit(span, number))
+        for document in self._corpus.documents:
+            renamed.pop(f"<{document.iri}>", None)
+        return renamed
+
+    def _document(self, document: Document) -> Iterator[str]:
+        context = f"<{document.iri}>"
+        key = document_key(self._twins.get(document.iri, document.iri))
+        clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
+        if document.text is not None:
+            clauses.append(f"nif:isString {literal(document.text, document.language)}")
+            clauses.append(_OFFSETS.format(0, len(document.text)))
+        if document.corpus:
+            clauses.append(f"nifcat:corpus {literal(document.corpus)}")
+        if span := document.evaluation_span:
+            clauses += [f"nifcat:evaluationBegin {span[0]}", f"nifcat:evaluationEnd {span[1]}"]
+        clauses.append(f'nifcat:documentKey "{key}"')
+        yield turtle.block(context, clauses + self._rest(document.statements))
+
+        stem = self._names.stem(document)
+        segments = defaultdict(list)
+        for segment in document.segments:
+            segments[self._names.segment(stem, segment)].append(segment)
+        answers = set(map(id, best_scored(document.annotations)))
+        for (begin, end), annotations in document.mentions().items():
+            name = self._names.span(stem, begin, end)
+            mention = _Mention(name, f"{key} {begin} {end}", _in_order(annotations))
+            yield self._mention(document, mention, segments.pop(name, ()), answers)
+        for name, same in sorted(
+            segments.items(), key=lambda s: (s[1][0].begin, s[1][0].end, s[0])
+        ):
+            clauses = self._span("a nif:String", document, same[0], same[0].anchor)
+            yield turtle.block(name, clauses + self._rest(s for x in same for s in x.statements))
+
+    def _span(
+        self, classes: str, document: Document, span: Annotation | Segment, anchor: str | None
+    ) -> list[str]:
+        clauses = [classes, f"nif:referenceContext <{document.iri}>"]
+        clauses.append(_OFFSETS.format(span.begin, span.end))
+        if anchor is not None:
+            clauses.append(f"nif:anchorOf {literal(anchor, document.language)}")
+        return clauses
+
+    def _mention(
+        self,
+        document: Document,
+        mention: _Mention,
+        segments: Iterable[Segment],
+        answers: set[int],
+    ) -> str:
+        name, key, annotations = mention
+        units = [self._names.unit(name, number) for number in range(1, len(annotations) + 1)]
+        anchor = document.anchor(annotations[0])
+        classes = "a nif:Phrase, nif:String, nif:RFC5147String"
+        clauses = self._span(classes, document, annotations[0], anchor)
+        clauses.append("itsrdf:taIdentRef " + ", ".join([f"<{a.link}>" for a in annotations]))
+        clauses.append("nif:annotationUnit " + ", ".join(units))
+        rest = [s for segment in segments for s in segment.statements if s != _PHRASE]
+        rest += [s for a in annotations if a.origin for s in a.origin.span_statements]
+        text = turtle.block(name, clauses + self._rest(rest) if rest else clauses)
+        for unit, annotation in zip(units, annotations, strict=True):
+            clauses = [self._classes(annotation.categories)]
+            clauses.append(f"itsrdf:taIdentRef <{annotation.link}>")
+            if annotation.types:
+                clauses.append(f"itsrdf:taClassRef <{'>, <'.join(annotation.types)}>")
+            if annotation.confidence is not None:
+                clauses.append(f'itsrdf:taConfidence "{annotation.confidence!r}"^^xsd:double')
+            if annotation.degree is not None:
+                clauses.append(f"nifcat:degree {decimal(annotation.degree)}")
+            clauses.append(f"nifcat:inSet {self._set}")
+            if document.covers(annotation):
+                target = entity(self._corpus.followed(annotation.link))
+                clauses.append(f'nifcat:mentionKey "{key}"')
+                clauses.append(f"nifcat:key {literal(f'{key} {target}')}")
+            if id(annotation) not in answers:
+                clauses.append("nifcat:outranked true")
+            if annotation.origin:
+                clauses += self._rest(annotation.origin.unit_statements)
+            text += turtle.block(unit, clauses)
+        return text
+
+    def _classes_anew(self, categories: tuple[str, ...]) -> str:
+        classes = self._corpus.vocabulary.with_ancestors(categories)
+        return ", ".join(["a nifcat:Annotation", *(turtle.shorten(f"<{c}>") for c in classes)])
+
+    def _descriptions(self) -> Iterator[str]:
+        descriptions = self._corpus.descriptions
+        blank = [subject for subject in descriptions if subject[0] == "_"]
+        for subject in sorted(descriptions.keys() - blank - {self._set}):
+            yield turtle.block(subject, self._rest(descriptions[subject]))
+        # Blank nodes come in the order of their first use, which a second pass finds again.
+        unvisited = (subject for subject in blank if subject not in self._blanks)
+        done = 0
+        while done < len(self._pending) or self._label(next(unvisited, "")):
+            subject = self._pending[done]
+            done += 1
+            if subject in descriptions:
+                yield turtle.block(self._blanks[subject], self._rest(descriptions[subject]))
+
+    def _label(self, term: str) -> str:
+        if not term.startswith("_"):
+            return term
+        if term not in self._blanks:
+            self._blanks[term] = f"_:b{len(self._blanks) + 1}"
+            self._pending.append(term)
+        return self._blanks[term]
+
+    def _rest(self, statements: Iterable[Statement]) -> list[str]:
+        """Clauses for the statements that nifcat only carries along."""
+        distinct = dict.fromkeys((p, self._renamed.get(o, o)) for p, o in statements)
+        ordered = sorted(distinct, key=lambda s: (s[0], "" if s[1][0] == "_" else s[1]))
+        return turtle.properties((p, self._label(o)) for p, o in ordered)

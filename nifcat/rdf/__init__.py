@@ -1,0 +1,1 @@
+"""RDF terms, namespaces and Turtle, below any knowledge of corpora."""

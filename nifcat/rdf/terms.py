@@ -1,0 +1,81 @@
+"""RDF terms as N-Triples strings, which are far smaller and quicker than objects."""
+
+import json
+import re
+from decimal import Decimal
+from json.encoder import encode_basestring
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+from nifcat.errors import SettingError
+from nifcat.rdf.namespaces import DOCUMENTS
+
+Statement = tuple[str, str]
+"""A predicate and an object."""
+
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_NOT_IN_IRI = re.compile(
+    r"[^\w\-.~:/?#@!$&'()*+,;=%\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd]"
+    r"|%(?![0-9A-Fa-f]{2})"
+)
+
+
+def is_iri(value: str) -> bool:
+    try:
+        NamedNode(value)
+    except ValueError:
+        return False
+    return True
+
+
+def iri(value: str) -> str:
+    """The term for an IRI that a user gave. It is checked, so it cannot change a query."""
+    if not is_iri(value):
+        raise SettingError(f"{value!r} is not an absolute IRI, such as https://example.org/data/")
+    return f"<{value}>"
+
+
+def escape_iri_part(text: str) -> str:
+    """Percent-encode just what an IRI cannot hold."""
+    return _NOT_IN_IRI.sub(lambda found: quote(found[0], safe=""), text)
+
+
+def repair_iri(value: str) -> str:
+    """The well-formed IRI nearest to `value`: trimmed and escaped, with no letter guessed."""
+    trimmed = value.strip()
+    address, mark, fragment = escape_iri_part(trimmed).partition("#")
+    repaired = address + mark + fragment.replace("#", "%23")
+    if not _SCHEME.match(repaired):
+        repaired = DOCUMENTS + repaired
+    return repaired if is_iri(repaired) else DOCUMENTS + quote(trimmed, safe="")
+
+
+def literal(text: str, language: str | None = None) -> str:
+    # JSON's string escapes are a subset of Turtle's.
+    return f"{encode_basestring(text)}@{language}" if language else encode_basestring(text)
+
+
+def decimal(number: float) -> str:
+    """A Turtle decimal, which stores print in full where they would round a double."""
+    digits = format(Decimal(repr(number)), "f")
+    return digits if "." in digits else digits + ".0"
+
+
+def value_of(term: str) -> str:
+    """The address of an IRI, the text of a literal or the label of a blank node."""
+    if term[0] == '"':
+        end = term.rindex('"')
+        if "\\" in term:
+            return str(json.loads(term[: end + 1], strict=False))
+        return term[1:end]
+    return term[1:-1] if term[0] == "<" else term
+
+
+def language_of(term: str) -> str | None:
+    suffix = term[term.rfind('"') + 1 :]
+    return suffix[1:] if suffix.startswith("@") else None
+
+
+def local_name(address: str) -> str:
+    return re.split(r"[#/:]", address)[-1]

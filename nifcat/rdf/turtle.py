@@ -1,0 +1,78 @@
+"""Writing Turtle, and turning it into the other RDF syntaxes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
+from typing import IO, cast
+
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
+
+from nifcat.rdf.namespaces import PREFIXES, TYPE
+from nifcat.rdf.terms import Statement
+
+NIF_PREFIXES = ("dct", "fel", "itsrdf", "nif", "nifcat", "owl", "prov", "rdfs", "xsd")
+_SHORTENABLE = re.compile(r"<(.*[#/])([A-Za-z][A-Za-z0-9]*)>")
+_PREFIX_OF = {PREFIXES[prefix]: prefix for prefix in NIF_PREFIXES}
+
+
+def header(prefixes: Iterable[str] = NIF_PREFIXES) -> str:
+    return "".join(f"@prefix {prefix}: <{PREFIXES[prefix]}> .\n" for prefix in sorted(prefixes))
+
+
+@lru_cache(maxsize=4096)
+def shorten(term: str) -> str:
+    """A prefixed name for the term, if it is in one of the `NIF_PREFIXES`."""
+    found = _SHORTENABLE.fullmatch(term)
+    return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found and found[1] in _PREFIX_OF else term
+
+
+def properties(statements: Iterable[Statement]) -> list[str]:
+    """One `predicate object, object` clause for each run of a predicate."""
+    return [
+        f"{'a' if predicate == TYPE else shorten(predicate)} "
+        + ", ".join(shorten(value) if value[0] == "<" else value for _, value in run)
+        for predicate, run in groupby(statements, itemgetter(0))
+    ]
+
+
+def block(subject: str, clauses: Iterable[str]) -> str:
+    return f"\n{subject} " + " ;\n    ".join(clauses) + " .\n"
+
+
+class PieceStream:
+    """Pieces of text as the stream that pyoxigraph's parser reads."""
+
+    def __init__(self, pieces: Iterable[str]) -> None:
+        self._pieces = filter(None, pieces)
+        self._piece = ""
+        self._at = 0
+
+    def read(self, size: int) -> str:
+        if self._at >= len(self._piece):
+            self._piece, self._at = next(self._pieces, ""), 0
+        self._at += size
+        return self._piece[self._at - size : self._at]
+
+
+def stream(pieces: Iterable[str]) -> IO[str]:
+    return cast(IO[str], PieceStream(pieces))
+
+
+def quads(turtle: Iterable[str], graph: str | None = None) -> Iterator[Quad]:
+    triples = parse(stream(turtle), RdfFormat.TURTLE)
+    if graph is None:
+        return triples
+    name = NamedNode(graph)
+    return (Quad(subject, predicate, value, name) for subject, predicate, value, _ in triples)
+
+
+def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) -> None:
+    """Write Turtle text in `syntax`. N-Quads and TriG put it in the named `graph`."""
+    if syntax == RdfFormat.TURTLE:
+        out.writelines(piece.encode() for piece in turtle)
+        return
+    named = syntax in (RdfFormat.N_QUADS, RdfFormat.TRIG)
+    prefixes = {prefix: PREFIXES[prefix] for prefix in NIF_PREFIXES}
+    serialize(quads(turtle, graph if named else None), out, syntax, prefixes=prefixes)

@@ -1,0 +1,1 @@
+"""Counting through SPARQL, and the scores that follow from the counts."""

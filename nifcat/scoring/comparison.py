@@ -1,0 +1,104 @@
+"""A gold standard and its systems, lined up document by document as scoring sees them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from nifcat.corpus.links import entity, knowledge_base
+from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
+from nifcat.corpus.pairing import pair
+from nifcat.errors import MismatchError
+from nifcat.feedback import notice, plural
+from nifcat.scoring.settings import Settings
+
+Link = tuple[int, int, str, Annotation]
+"""The offsets and the entity that an annotation is judged by, and the annotation."""
+
+
+class Sides(NamedTuple):
+    """One gold document, with its links and each system's answers."""
+
+    document: Document
+    gold: list[Link]
+    systems: list[list[Link]]
+
+
+class Comparison:
+    def __init__(self, gold: Corpus, systems: Sequence[Corpus], settings: Settings) -> None:
+        self.gold = gold
+        self.systems = systems
+        self.settings = settings
+        self._entities = [self._entities_of(corpus) for corpus in (gold, *systems)]
+        self._pairs = [pair(gold, system) for system in systems]
+        for system, pairs, entities in zip(systems, self._pairs, self._entities[1:], strict=True):
+            check_documents(
+                gold.name, system.name, len(gold.documents), len(system.documents), len(pairs)
+            )
+            bases = ({*map(knowledge_base, e.values())} for e in (self._entities[0], entities))
+            check_knowledge_bases(gold.name, system.name, *bases)
+            self._check_answers(system, pairs, entities)
+
+    def _entities_of(self, corpus: Corpus) -> dict[str, str]:
+        links = {a.link for document in corpus.documents for a in document.annotations}
+        return {link: entity(corpus.followed(link)) for link in links}
+
+    def _check_answers(
+        self, system: Corpus, pairs: dict[str, Document], entities: dict[str, str]
+    ) -> None:
+        several = 0
+        for document in pairs.values():
+            spans = {(a.begin, a.end) for a in document.annotations}
+            if len(spans) < len(document.annotations):
+                answers: dict[tuple[int, int], set[str]] = {}
+                for a in best_scored(document.annotations):
+                    answers.setdefault((a.begin, a.end), set()).add(entities[a.link])
+                several += sum(len(found) > 1 for found in answers.values())
+        note_several_answers(system.name, several)
+
+    def __iter__(self) -> Iterator[Sides]:
+        for document in self.gold.documents:
+            gold = self._links(document, document.annotations, self._entities[0])
+            systems = [
+                self._links(document, best_scored(pairs[document.iri].annotations), entities)
+                if document.iri in pairs
+                else []
+                for pairs, entities in zip(self._pairs, self._entities[1:], strict=True)
+            ]
+            yield Sides(document, gold, systems)
+
+    def _links(
+        self, document: Document, annotations: list[Annotation], entities: dict[str, str]
+    ) -> list[Link]:
+        if document.evaluation_span:
+            annotations = list(filter(document.covers, annotations))
+        return [(a.begin, a.end, entities[a.link], a) for a in annotations]
+
+
+def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared: int) -> None:
+    if not shared:
+        raise MismatchError(
+            f"{system} shares no document with {gold}: none has the same IRI or the same text. "
+            "Check that it was run on this corpus."
+        )
+    if shared < in_gold:
+        missed = plural(in_gold - shared, "document")
+        notice(f"{system} has no answer for {missed} of {gold}. Their mentions count as missed.")
+    if shared < in_system:
+        extra = plural(in_system - shared, "document")
+        notice(f"{system} has {extra} that {gold} lacks. They are not scored.")
+
+
+def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
+    in_gold, in_system = in_gold - {"NIL"}, in_system - {"NIL"}
+    if in_gold and in_system and in_gold.isdisjoint(in_system):
+        raise MismatchError(
+            f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
+            f"{', '.join(sorted(in_system)[:3])}, so no link could match."
+        )
+
+
+def note_several_answers(system: str, spans: int) -> None:
+    if spans:
+        notice(
+            f"{system} has {plural(spans, 'span')} with several links and no confidence to choose "
+            "between them. Each counts as one answer, correct if any link is."
+        )

@@ -1,0 +1,65 @@
+"""What annotation sets hold."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Unpack
+
+from nifcat.corpus.model import Corpus, Document
+from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
+from nifcat.formats.reading import ReadOptions, SetLike, read_all
+from nifcat.store import embedded
+from nifcat.store.queries import GOLD, Row, count_query
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The size of one set."""
+
+    name: str
+    documents: int
+    mentions: int
+    annotations: int
+    categories: dict[str, int]
+    """The mentions with an alternative in each category. Empty if the set has no categories."""
+
+
+def stats(*sets: SetLike, **options: Unpack[ReadOptions]) -> list[Statistics]:
+    """Count the documents, mentions, annotations and categories of each set."""
+    return [_count(corpus) for corpus in read_all(sets, **options)]
+
+
+def _count(corpus: Corpus) -> Statistics:
+    batches = embedded.batches(corpus.documents, lambda d: 1 + len(d.annotations), corpus.size)
+    graphs = ({GOLD: _triples(batch, corpus.vocabulary)} for batch in batches)
+    parts = embedded.in_parallel(
+        lambda graph: embedded.load(graph)(count_query("contents")), graphs
+    )
+    return summed(corpus.name, [row for part in parts for row in part], corpus.vocabulary)
+
+
+def _triples(documents: list[Document], vocabulary: Vocabulary) -> str:
+    """The published model's triples that the query touches."""
+    kinds = {a.categories for document in documents for a in document.annotations}
+    classes = {kind: ">,<".join([ANNOTATION, *vocabulary.with_ancestors(kind)]) for kind in kinds}
+    lines = []
+    for number, document in enumerate(documents):
+        lines.append(f'<d:{number}> nifcat:documentKey "{number}".')
+        for a in document.annotations:
+            span, unit = f"<s:{number},{a.begin},{a.end}>", f"<u:{len(lines)}>"
+            lines.append(f"{span} nif:annotationUnit {unit}.{unit} a <{classes[a.categories]}>.")
+    return "".join(lines)
+
+
+def summed(name: str, rows: list[Row], vocabulary: Vocabulary) -> Statistics:
+    totals: Counter[tuple[str, str]] = Counter()
+    for row in rows:
+        for column in row.keys() - {"category"}:
+            totals[column, row.get("category", "")] += int(row[column])
+    categories = {c.name: totals["mentions", iri] for iri, c in vocabulary.categories.items()}
+    return Statistics(
+        name,
+        totals["documents", ""],
+        totals["mentions", ANNOTATION],
+        totals["annotations", ANNOTATION],
+        categories if any(categories.values()) else {},
+    )

@@ -1,0 +1,1 @@
+"""Running SPARQL, on the embedded store or on an endpoint."""

@@ -1,0 +1,70 @@
+"""The embedded store, used a batch of documents at a time so that memory stays bounded."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, RdfFormat, Store
+
+from nifcat.parallel import CORES
+from nifcat.rdf import turtle
+from nifcat.store.queries import Row, Select
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+BATCH = 10_000
+"""Annotations in one store. Larger stores are slower for each triple, and gain nothing."""
+WORKERS = min(4, CORES)
+
+
+def rows_of(results: bytes | str) -> list[Row]:
+    """The rows of SPARQL JSON results."""
+    bindings = json.loads(results)["results"]["bindings"]
+    return [{name: term["value"] for name, term in row.items()} for row in bindings]
+
+
+def load(graphs: Mapping[str, str]) -> Select:
+    """Load Turtle, which may use the usual NIF prefixes, into the named graphs of a new store."""
+    store = Store()
+    for name, text in graphs.items():
+        store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=NamedNode(name), lenient=True)
+
+    def select(query: str) -> list[Row]:
+        solutions = store.query(query)
+        assert isinstance(solutions, QuerySolutions)
+        # One call, so that the whole evaluation runs without the interpreter lock.
+        return rows_of(solutions.serialize(format=QueryResultsFormat.JSON) or b"")
+
+    return select
+
+
+def batches(items: Iterable[T], size: Callable[[T], int], total: int) -> Iterator[list[T]]:
+    """Runs of items, small enough to bound memory and to give each core one."""
+    limit = min(BATCH, max(500, total // WORKERS + 1))
+    batch, filled = [], 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= limit:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def in_parallel(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` on all cores, which works since the store releases the interpreter lock."""
+    pool = ThreadPoolExecutor(WORKERS)
+    running: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(job, item))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,56 @@
+import doctest
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from support import ROOT, run
+
+import nifcat
+from nifcat.cli import main
+from nifcat.corpus import links
+
+
+def python(*arguments, **options):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
+
+
+def test_the_demo_runs_from_a_wheel_in_any_folder(here):
+    python("-m", "hatchling", "build", "-t", "wheel", "-d", here, cwd=ROOT)
+    zipfile.ZipFile(next(here.glob("*.whl"))).extractall("site")
+    environment = os.environ | {"PYTHONPATH": str(here / "site")}
+    home = python("-c", "import nifcat.resources as r; print(r.ONTOLOGY)", env=environment)
+    assert home.startswith(str(here))
+    assert "EndToEnd" in python("-m", "nifcat", "demo", env=environment)
+
+
+def test_the_demo_can_run_twice_but_keeps_edited_files(here):
+    run("demo", "d")
+    assert "$ nifcat evaluate" in run("demo", "d").stdout
+    Path("d/gold.ttl").write_text("mine")
+    run("demo", "d", status=2)
+    assert Path("d/gold.ttl").read_text() == "mine"
+
+
+def test_help_loads_no_heavy_library():
+    loaded = python("-c", "import sys, nifcat.cli; print(*sys.modules)").split()
+    assert not {"rdflib", "numpy", "pyoxigraph", "rich"} & set(loaded)
+
+
+def test_every_public_name_loads_and_is_documented():
+    manual = (ROOT / "docs/python.md").read_text()
+    for name in nifcat.__all__:
+        assert getattr(nifcat, name).__doc__, name
+        assert f"`{name}" in manual, name
+
+
+def test_every_command_is_documented():
+    readme = (ROOT / "README.md").read_text()
+    assert [name for name in main.commands if f"`nifcat {name}" not in readme] == []
+
+
+def test_docstring_examples():
+    results = doctest.testmod(links)
+    assert results.attempted and not results.failed
