@@ -1,10 +1,11 @@
 """Timing whole processes and calls, and printing the results as Markdown."""
 
 import os
-import statistics
+import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,10 @@ PEER = [sys.executable, HERE / "peers.py"]
 class Timing(NamedTuple):
     seconds: float
     megabytes: float = 0
+    stopped: bool = False
+
+    def __str__(self):
+        return f"stopped at {self.seconds:.0f} s" if self.stopped else f"{self.seconds:.2f} s"
 
 
 def _median(measure):
@@ -27,23 +32,28 @@ def _median(measure):
     runs = [measure()]
     while len(runs) < 5 and sum(run.seconds for run in runs) < 10:
         runs.append(measure())
-    return Timing(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs))
+    return sorted(runs)[len(runs) // 2]
 
 
-def process(*command, statuses=(0,)):
+def process(*command, statuses=(0,), patience=240):
+    """The time of a command, which is stopped after `patience` seconds."""
+
     def measure():
         with tempfile.TemporaryFile() as errors:
             start = time.perf_counter()
             child = subprocess.Popen(
                 list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors
             )
+            timer = threading.Timer(patience, os.kill, [child.pid, signal.SIGKILL])
+            timer.start()
             _, status, usage = os.wait4(child.pid, 0)
+            timer.cancel()
             seconds = time.perf_counter() - start
             child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode not in statuses:
+            if child.returncode not in statuses and seconds < patience:
                 errors.seek(0)
                 raise SystemExit(f"{command} failed:\n{errors.read().decode()}")
-        return Timing(seconds, usage.ru_maxrss / 1024)
+        return Timing(seconds, usage.ru_maxrss / 1024, seconds >= patience)
 
     return _median(measure)
 
@@ -63,12 +73,11 @@ def heading(*columns):
 
 
 def row(*cells):
-    shown = [f"{cell.seconds:.2f} s" if isinstance(cell, Timing) else str(cell) for cell in cells]
-    print(f"| {' | '.join(shown)} |", flush=True)
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def compare(job, ours, peer, theirs, target):
     """One row of the table of peers. `target` is the least speed-up that counts as met."""
     ratio = theirs.seconds / ours.seconds
     verdict = f"{target:.3g}×" + ("" if ratio >= target else ", **missed**")
-    row(job, ours, peer, theirs, f"{ratio:.3g}×", verdict)
+    row(job, ours, peer, theirs, "over " * theirs.stopped + f"{ratio:.3g}×", verdict)

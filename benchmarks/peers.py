@@ -11,5 +11,23 @@ def nifwrapper(*files):
         NIFParser().parser_turtle(Path(file).read_text("utf-8"))
 
 
+def pyshacl(data, shapes):
+    from pyshacl import validate
+
+    assert validate(data, shacl_graph=shapes, allow_warnings=True)[0]
+
+
+def shacl_rust(data, shapes):
+    from shacl_rust import validate_file
+
+    assert validate_file(data, shapes, experimental_index=True)["conforms"]
+
+
+def pyshifty(data, shapes):
+    from shifty import validate
+
+    assert validate(Path(data), Path(shapes), infer=False)[0]
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

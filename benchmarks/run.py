@@ -5,10 +5,14 @@ import logging
 import os
 import sys
 import tempfile
+from pathlib import Path
 
+from corpora import generate, write_plain_nif
 from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, heading, process
 
 import nifcat
+from nifcat.resources import ONTOLOGY
+from nifcat.validation.rules import shapes_text
 
 
 def evaluate():
@@ -19,7 +23,20 @@ def evaluate():
     compare("The same from Python", api, "nifwrapper, parsing only", theirs, 5)
 
 
-SECTIONS = {section.__name__: section for section in (evaluate,)}
+def validate():
+    Path("shapes.ttl").write_text(shapes_text(), "utf-8")
+    for size, peer, target in (
+        (200, "pyshacl", 100),
+        (50_000, "pyshifty", 3),
+        (50_000, "shacl_rust", 3),
+    ):
+        data = Path(write_plain_nif(generate(size)[0], "gold.ttl"))
+        Path("with-vocabulary.ttl").write_bytes(ONTOLOGY.read_bytes() + data.read_bytes())
+        theirs = process(*PEER, peer, "with-vocabulary.ttl", "shapes.ttl")
+        compare(f"`validate`, {size:,}", process(*NIFCAT, "validate", data), peer, theirs, target)
+
+
+SECTIONS = {section.__name__: section for section in (evaluate, validate)}
 
 if __name__ == "__main__":
     if not SYSTEMS:

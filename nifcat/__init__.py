@@ -7,26 +7,33 @@ from nifcat.version import __version__ as __version__
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "converting": "convert",
     "corpus.model": "Annotation Corpus Document",
     "corpus.vocabulary": "Vocabulary",
+    "display.findings": "format_findings",
     "display.scores": "format_scores",
     "display.statistics": "format_stats",
     "errors": "InputError MismatchError NifcatError OutputError ServiceError SettingError",
     "examples": "copy_example",
     "fetching": "fetch",
     "formats.reading": "read read_all",
-    "formats.writing": "convert write",
+    "formats.writing": "write",
     "scoring.evaluation": "evaluate",
     "scoring.scores": "Evaluation FuzzyScore Score",
     "scoring.settings": "Settings",
     "scoring.statistics": "Statistics stats",
+    "validation.findings": "Finding Validation",
+    "validation.fixes": "Change fix",
+    "validation.validator": "Checks validate",
 }
 
 if TYPE_CHECKING:
+    from nifcat.converting import convert as convert
     from nifcat.corpus.model import Annotation as Annotation
     from nifcat.corpus.model import Corpus as Corpus
     from nifcat.corpus.model import Document as Document
     from nifcat.corpus.vocabulary import Vocabulary as Vocabulary
+    from nifcat.display.findings import format_findings as format_findings
     from nifcat.display.scores import format_scores as format_scores
     from nifcat.display.statistics import format_stats as format_stats
     from nifcat.errors import InputError as InputError
@@ -39,7 +46,6 @@ if TYPE_CHECKING:
     from nifcat.fetching import fetch as fetch
     from nifcat.formats.reading import read as read
     from nifcat.formats.reading import read_all as read_all
-    from nifcat.formats.writing import convert as convert
     from nifcat.formats.writing import write as write
     from nifcat.scoring.evaluation import evaluate as evaluate
     from nifcat.scoring.scores import Evaluation as Evaluation
@@ -48,6 +54,12 @@ if TYPE_CHECKING:
     from nifcat.scoring.settings import Settings as Settings
     from nifcat.scoring.statistics import Statistics as Statistics
     from nifcat.scoring.statistics import stats as stats
+    from nifcat.validation.findings import Finding as Finding
+    from nifcat.validation.findings import Validation as Validation
+    from nifcat.validation.fixes import Change as Change
+    from nifcat.validation.fixes import fix as fix
+    from nifcat.validation.validator import Checks as Checks
+    from nifcat.validation.validator import validate as validate
 else:
     _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
     __all__ = sorted(_MODULE_OF)

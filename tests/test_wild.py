@@ -57,7 +57,7 @@ def test_conversion_is_strict_stable_and_keeps_every_link(data, here):
         nifcat.convert(data / "wild" / row["file"], "once.ttl", **options)
         again = nifcat.convert("once.ttl", "twice.nt", keep_going=row["file"].startswith("oke"))
         nifcat.convert("twice.nt", "thrice.ttl", keep_going=True)
-        assert again.size == int(row["links"]), row["file"]
+        assert again.corpus.size == int(row["links"]), row["file"]
         assert (here / "once.ttl").read_text() == (here / "thrice.ttl").read_text(), row["file"]
 
 

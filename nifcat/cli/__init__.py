@@ -2,7 +2,7 @@
 
 import click
 
-from nifcat.cli import converting, scoring, starting
+from nifcat.cli import converting, scoring, starting, validating
 from nifcat.cli.console import Program
 from nifcat.version import __version__
 
@@ -16,5 +16,12 @@ def main() -> None:
     """
 
 
-for command in (starting.demo, starting.fetch, scoring.stats, converting.convert, scoring.evaluate):
+for command in (
+    starting.demo,
+    starting.fetch,
+    scoring.stats,
+    validating.validate,
+    converting.convert,
+    scoring.evaluate,
+):
     main.add_command(command)

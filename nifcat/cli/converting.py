@@ -17,8 +17,11 @@ from nifcat.formats.catalog import WRITABLE
     "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
 )
 @click.option("--to", type=click.Choice(list(WRITABLE)), help="Output format.")
+@click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @reads_sets
-def convert(source: str, output: str, to: str | None, reading: Any) -> None:
+def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -> None:
     """Rewrite a set as clean NIF."""
-    corpus = nifcat.convert(source, output, to, **reading)
+    corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
+    for change in changes:
+        say(f"Fixed {change}")
     say(f"Wrote {plural(corpus.size, 'annotation')} to {output}.")

@@ -9,7 +9,7 @@ import nifcat
 from nifcat.cli.console import emit, say
 
 _SYSTEMS = "systems/Namely.ttl systems/Linkmore.ttl"
-_DEMO = ("stats gold.ttl", f"evaluate gold.ttl {_SYSTEMS}")
+_DEMO = ("validate gold.ttl", f"evaluate gold.ttl {_SYSTEMS}")
 
 
 @click.command()

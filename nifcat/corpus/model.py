@@ -110,6 +110,16 @@ class Document:
         span = self.evaluation_span
         return span is None or (span[0] <= annotation.begin and annotation.end <= span[1])
 
+    def merge_duplicates(self, vocabulary: Vocabulary) -> None:
+        """An annotation is a (span, link) pair, however often a file states it."""
+        distinct: dict[tuple[int, int, str], Annotation] = {}
+        for a in self.annotations:
+            first = distinct.setdefault((a.begin, a.end, a.link), a)
+            if first is not a:
+                first.absorb(a, vocabulary)
+        if len(distinct) < len(self.annotations):
+            self.annotations = list(distinct.values())
+
     def mentions(self) -> dict[tuple[int, int], list[Annotation]]:
         """The annotations by span, in text order."""
         grouped: dict[tuple[int, int], list[Annotation]] = {}

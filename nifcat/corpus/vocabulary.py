@@ -30,6 +30,7 @@ class Category:
     """The label of its dimension."""
     strict: bool
     spellings: tuple[str, ...]
+    """The IRIs of its older tags."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Vocabulary:
     def __init__(self, *modules: StrPath) -> None:
         self.files = (ONTOLOGY, *map(Path, modules))
         self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._lines: list[str] = []
         for file in self.files:
             self._load(file)
         members = defaultdict(list)
@@ -98,6 +100,17 @@ class Vocabulary:
         close = get_close_matches(_folded(local_name(name)), self._by_name, 1)
         return local_name(self._by_name[close[0]]) if close else None
 
+    def within(self, categories: Iterable[str], dimension: str) -> list[str]:
+        """Those of the categories that belong to the dimension with this IRI."""
+        return [c for c in categories if dimension in self.values(c, "nifcat:dimension")]
+
+    def triples(self) -> str:
+        """The ontology and its modules in N-Triples, with each category a spelling of itself."""
+        spelling = expand("nifcat:spelling")
+        return "".join(self._lines) + "".join(
+            f"<{c}> <{spelling}> <{c}> .\n" for c in self.categories
+        )
+
     def with_ancestors(self, categories: Iterable[str]) -> list[str]:
         """The categories and their superclasses, so that queries need no reasoner."""
         return list(dict.fromkeys(a for c in categories for a in (c, *self._ancestors.get(c, ()))))
@@ -113,6 +126,7 @@ class Vocabulary:
             for quad in parse(file.read_text("utf-8-sig"), RdfFormat.TURTLE):
                 subject, predicate, value = (getattr(part, "value", "") for part in quad.triple)
                 self._values[subject, predicate].append(value)
+                self._lines.append(f"{quad} .\n")
         except (OSError, SyntaxError, UnicodeError) as error:
             place = Place(str(file), getattr(error, "lineno", None))
             raise InputError(place, f"cannot read this vocabulary as Turtle: {error}") from error
@@ -131,7 +145,7 @@ class Vocabulary:
             self.label(category),
             self.label(dimension),
             "true" in self.values(category, "nifcat:strict"),
-            tuple(self.values(category, "nifcat:spelling")),
+            tuple(tag for tag in self.values(category, "nifcat:spelling") if tag != category),
         )
 
     def _ancestors_of(self, category: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from nifcat.corpus.model import Annotation, Corpus, Document
+from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.errors import InputError, Place, SettingError
 from nifcat.feedback import notice
@@ -19,6 +19,11 @@ from nifcat.formats.source import Source, extension, split_argument, stem
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath
 from nifcat.parallel import shared_out
+
+NO_ANNOTATIONS = (
+    "no annotations found. In NIF, nifcat looks for spans with a nif:referenceContext, offsets "
+    "and an itsrdf:taIdentRef."
+)
 
 SetLike = Corpus | StrPath
 """A corpus, or a file, a folder or `NAME=PATH` to read one from."""
@@ -129,25 +134,10 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
     with collector_paused():
         corpus = read_graph(files.graph(), files.name, reading)
         for document in corpus.documents:
-            _merge_duplicates(document, corpus.vocabulary)
+            document.merge_duplicates(corpus.vocabulary)
     if not corpus.size:
-        raise InputError(
-            Place(str(files.path)),
-            "no annotations found. nifcat looks for spans with a nif:referenceContext, "
-            "offsets and an itsrdf:taIdentRef.",
-        )
+        raise InputError(Place(str(files.path)), NO_ANNOTATIONS)
     corpus.files, corpus.repairs = files.paths, +reading.repairs
     if files.named:
         corpus.stated_iri = None
     return corpus
-
-
-def _merge_duplicates(document: Document, vocabulary: Vocabulary) -> None:
-    """An annotation is a (span, link) pair, however often a file states it."""
-    distinct: dict[tuple[int, int, str], Annotation] = {}
-    for annotation in document.annotations:
-        first = distinct.setdefault((annotation.begin, annotation.end, annotation.link), annotation)
-        if first is not annotation:
-            first.absorb(annotation, vocabulary)
-    if len(distinct) < len(document.annotations):
-        document.annotations = list(distinct.values())

@@ -4,14 +4,13 @@ import gzip
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Unpack, cast
+from typing import IO, cast
 
 from nifcat.corpus.model import Corpus
 from nifcat.errors import OutputError
 from nifcat.formats.catalog import BY_EXTENSION, WRITABLE
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.reading import ReadOptions, SetLike, read
 from nifcat.formats.source import extension
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath, replacing
@@ -46,13 +45,3 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
     name = output_format(path, format)
     with replacing(path, corpus.files) as file, compressed(file, path) as out, collector_paused():
         turtle.write(to_turtle(corpus), out, SYNTAXES[name], corpus.iri)
-
-
-def convert(
-    source: SetLike, target: StrPath, to: str | None = None, **options: Unpack[ReadOptions]
-) -> Corpus:
-    """Read a set and write it again, clean. Converting the result again changes nothing."""
-    output_format(target, to)
-    corpus = read(source, **options)
-    write(corpus, target, to)
-    return corpus

@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, RdfFormat, Store
 
@@ -14,6 +14,7 @@ from nifcat.store.queries import Row, Select
 
 T = TypeVar("T")
 R = TypeVar("R")
+Functions = dict[NamedNode, Any]
 
 BATCH = 10_000
 """Annotations in one store. Larger stores are slower for each triple, and gain nothing."""
@@ -26,14 +27,18 @@ def rows_of(results: bytes | str) -> list[Row]:
     return [{name: term["value"] for name, term in row.items()} for row in bindings]
 
 
-def load(graphs: Mapping[str, str]) -> Select:
-    """Load Turtle, which may use the usual NIF prefixes, into the named graphs of a new store."""
+def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Select:
+    """Load Turtle, which may use the usual NIF prefixes, into the graphs of a new store.
+
+    The empty name stands for the default graph.
+    """
     store = Store()
     for name, text in graphs.items():
-        store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=NamedNode(name), lenient=True)
+        graph = NamedNode(name) if name else None
+        store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
 
     def select(query: str) -> list[Row]:
-        solutions = store.query(query)
+        solutions = store.query(query, custom_functions=functions)
         assert isinstance(solutions, QuerySolutions)
         # One call, so that the whole evaluation runs without the interpreter lock.
         return rows_of(solutions.serialize(format=QueryResultsFormat.JSON) or b"")

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from hashlib import blake2b
 from urllib.parse import quote, unquote
 
-from nifcat.corpus.model import Corpus, Document, Segment
+from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.errors import Place
 from nifcat.rdf.terms import local_name
 
 _WHOLE_TEXT = re.compile(r"#(?:char=0,\d*|offset_0_\d+)?$")
@@ -13,6 +15,10 @@ _WHOLE_TEXT = re.compile(r"#(?:char=0,\d*|offset_0_\d+)?$")
 
 def document_key(iri: str) -> str:
     return blake2b(iri.encode(), digest_size=8).hexdigest()
+
+
+def in_unit_order(annotations: list[Annotation]) -> list[Annotation]:
+    return sorted(annotations, key=lambda a: a.link) if len(annotations) > 1 else annotations
 
 
 class Names:
@@ -38,6 +44,14 @@ class Names:
     def unit(self, span: str, number: int) -> str:
         return f"{span[:-1]};{self._slug}-{number}>"
 
+    def annotations(self, document: Document) -> Iterator[tuple[str, str, Annotation]]:
+        """Each annotation, with the names of its span and its unit."""
+        stem = self.stem(document)
+        for (begin, end), annotations in document.mentions().items():
+            span = self.span(stem, begin, end)
+            for number, annotation in enumerate(in_unit_order(annotations), 1):
+                yield span, self.unit(span, number), annotation
+
     def segment(self, stem: str, segment: Segment) -> str:
         """Its old name, unless that would now state wrong offsets."""
         name = segment.name
@@ -47,3 +61,15 @@ class Names:
         if stated and stated.groups() != (str(segment.begin), str(segment.end)):
             return self.span(stem, segment.begin, segment.end)
         return name
+
+
+def places_of_nodes(corpus: Corpus) -> dict[str, Place]:
+    """Where each node of the corpus's dump came from, as far as the corpus remembers."""
+    names, places = Names(corpus), {}
+    for document in corpus.documents:
+        file = document.file or corpus.name
+        places[f"<{document.iri}>"] = Place(file)
+        for span, unit, annotation in names.annotations(document):
+            places[unit] = Place(file, annotation.line)
+            places.setdefault(span, places[unit])
+    return places

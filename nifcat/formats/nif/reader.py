@@ -129,7 +129,10 @@ class _Reader:
             anchor = claim.anchor
             if anchor is None and document.text is None and context.text is not None:
                 anchor = context.text[offsets[0] : offsets[1]]
-            if anchor and (document.text is None or document.text[begin:end] != anchor.strip()):
+            if anchor and (document.text or "")[begin:end] not in (
+                anchor,
+                anchor.strip() or anchor,
+            ):
                 for annotation in annotations:
                     annotation.anchor = anchor
             if len(node[ns.ANCHOR]) > 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
 from nifcat.feedback import tracked
-from nifcat.formats.nif.names import Names, document_key
+from nifcat.formats.nif.names import Names, document_key, in_unit_order
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, term
 from nifcat.rdf.terms import Statement, decimal, literal
@@ -37,10 +37,6 @@ def to_turtle(corpus: Corpus, twins: Mapping[str, str] | None = None) -> Iterato
 def knowledge_bases(corpus: Corpus) -> set[str]:
     links = {annotation.link for annotation in corpus.annotations()}
     return {knowledge_base(entity(corpus.followed(link))) for link in links} - {NIL}
-
-
-def _in_order(annotations: list[Annotation]) -> list[Annotation]:
-    return sorted(annotations, key=lambda a: a.link) if len(annotations) > 1 else annotations
 
 
 class _Writer:
@@ -75,13 +71,11 @@ class _Writer:
             for segment in document.segments:
                 if segment.name:
                     renamed[segment.name] = names.segment(stem, segment)
-            for (begin, end), annotations in document.mentions().items():
-                span = names.span(stem, begin, end)
-                for number, annotation in enumerate(_in_order(annotations), 1):
-                    if (origin := annotation.origin) and origin.span:
-                        renamed.setdefault(origin.span, span)
-                    if origin and origin.unit:
-                        renamed.setdefault(origin.unit, names.unit(span, number))
+            for span, unit, annotation in names.annotations(document):
+                if (origin := annotation.origin) and origin.span:
+                    renamed.setdefault(origin.span, span)
+                if origin and origin.unit:
+                    renamed.setdefault(origin.unit, unit)
         for document in self._corpus.documents:
             renamed.pop(f"<{document.iri}>", None)
         return renamed
@@ -107,7 +101,7 @@ class _Writer:
         answers = set(map(id, best_scored(document.annotations)))
         for (begin, end), annotations in document.mentions().items():
             name = self._names.span(stem, begin, end)
-            mention = _Mention(name, f"{key} {begin} {end}", _in_order(annotations))
+            mention = _Mention(name, f"{key} {begin} {end}", in_unit_order(annotations))
             yield self._mention(document, mention, segments.pop(name, ()), answers)
         for name, same in sorted(
             segments.items(), key=lambda s: (s[1][0].begin, s[1][0].end, s[0])

@@ -1,0 +1,29 @@
+"""Rewrites what is generated: python docs/generate.py. A test fails when any of it is stale."""
+
+from itertools import groupby
+from pathlib import Path
+
+from nifcat.validation.rules import bundled_shapes
+
+ROOT = Path(__file__).parent.parent
+TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif": "Texts and spans"}
+
+
+def rule_reference():
+    lines = ["# Rules", "", "Generated from [`shapes/`](../shapes) by `docs/generate.py`."]
+    for topic, shapes in groupby(bundled_shapes().values(), lambda shape: shape.topic):
+        lines += ["", f"## {TOPICS[topic]}", "", "| Rule | Severity | What must hold | Remedy |"]
+        lines.append("|---|---|---|---|")
+        for rule in (shape.rule for shape in shapes):
+            row = f"| `{rule.name}` | {rule.severity} | {rule.summary} | {rule.remedy} |"
+            lines.append(row.replace("<", "&lt;"))
+    return "\n".join(lines) + "\n"
+
+
+def generate(root):
+    (root / "docs").mkdir(exist_ok=True)
+    (root / "docs/rules.md").write_text(rule_reference(), "utf-8")
+
+
+if __name__ == "__main__":
+    generate(ROOT)

@@ -1,0 +1,38 @@
+"""The command that checks sets."""
+
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.cli.console import emit
+from nifcat.cli.options import prints, reads_sets
+
+
+@click.command()
+@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@prints("text", "json", "turtle", "sarif")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--ignore", multiple=True, metavar="RULE", help="Mute a rule. Repeatable.")
+@click.option("--require-categories", is_flag=True, help="Every annotation must have them.")
+@click.option("--shapes", multiple=True, metavar="FILE", help="Add your own SHACL shapes.")
+@click.option(
+    "--engine",
+    type=click.Choice(["sparql", "pyshacl"]),
+    default="sparql",
+    help="pyshacl is the slow reference.",
+)
+@click.option(
+    "--limit",
+    type=click.IntRange(0),
+    default=3,
+    metavar="N",
+    help="Findings to show for each rule; 0 for all.",
+)
+@reads_sets
+def validate(sets: tuple[str, ...], format: str, limit: int, reading: Any, **chosen: Any) -> None:
+    """Check sets against the SHACL shapes. Exits with 1 if they fail."""
+    validation = nifcat.validate(*sets, checks=nifcat.Checks(**chosen), **reading)
+    emit(nifcat.format_findings(validation, format, limit))
+    if not validation.conforms:
+        raise click.exceptions.Exit(1)

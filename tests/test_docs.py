@@ -1,0 +1,41 @@
+import re
+import runpy
+import shlex
+from glob import glob
+
+import pytest
+from support import ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def test_generated_files_are_current(here):
+    runpy.run_path(ROOT / "docs/generate.py")["generate"](here)
+    files = [file for file in here.rglob("*") if file.is_file()]
+    assert files
+    for file in files:
+        name = file.relative_to(here)
+        assert (ROOT / name).read_bytes() == file.read_bytes(), f"run docs/generate.py for {name}"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_the_commands_of_a_page_run_in_the_examples_folder(example, page):
+    """A `console` block is run, and any output that it shows must appear."""
+    for block in blocks(page, "console"):
+        for command, shown in re.findall(
+            r"^\$ nifcat ((?:.*\\\n)*.*)\n((?:[^$].*\n|\n)*)", block, re.M
+        ):
+            words = shlex.split(command.replace("\\\n", " "), comments=True)
+            arguments = [name for word in words for name in sorted(glob(word)) or [word]]  # noqa: PTH207
+            output = run(*arguments).output
+            assert [line for line in shown.splitlines() if line.strip(" …") not in output] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
