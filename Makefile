@@ -7,7 +7,7 @@ demo: $(VENV)/installed
 	$(VENV)/bin/nifcat demo
 
 test: $(VENV)/installed-test
-	$(VENV)/bin/pytest -n auto
+	$(VENV)/bin/pytest -n auto --dist loadfile
 
 lint: $(VENV)/installed-test
 	$(VENV)/bin/ruff check .

@@ -35,7 +35,7 @@ def _median(measure):
     return sorted(runs)[len(runs) // 2]
 
 
-def process(*command, statuses=(0,), patience=240):
+def process(*command, statuses=(0,), patience=120):
     """The time of a command, which is stopped after `patience` seconds."""
 
     def measure():

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from corpora import generate, write_plain_nif
 from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, heading, process
+from stores import CREDENTIALS, PROGRAMS, triplestore
 
 import nifcat
 from nifcat.resources import ONTOLOGY
+from nifcat.store.endpoint import write_urls
 from nifcat.validation.rules import shapes_text
 
 
@@ -26,7 +28,7 @@ def evaluate():
 def validate():
     Path("shapes.ttl").write_text(shapes_text(), "utf-8")
     for size, peer, target in (
-        (200, "pyshacl", 100),
+        (100, "pyshacl", 100),
         (50_000, "pyshifty", 3),
         (50_000, "shacl_rust", 3),
     ):
@@ -36,7 +38,21 @@ def validate():
         compare(f"`validate`, {size:,}", process(*NIFCAT, "validate", data), peer, theirs, target)
 
 
-SECTIONS = {section.__name__: section for section in (evaluate, validate)}
+def publish():
+    os.environ.update(CREDENTIALS)
+    dump = Path("gold.ttl")
+    nifcat.write(generate(5000)[0], dump)
+    for kind in PROGRAMS:
+        with triplestore(kind) as url:
+            login = ["--digest", "--user", ":".join(CREDENTIALS.values())] * (kind == "virtuoso")
+            target = f"{write_urls(url, kind)[1]}?graph=urn:benchmark:curl"
+            sending = ["-X", "PUT", "-H", "Content-Type: text/turtle", "--data-binary", f"@{dump}"]
+            theirs = process("curl", "--silent", "--fail", *login, *sending, target)
+            ours = process(*NIFCAT, "publish", dump, "--endpoint", url)
+        compare(f"`publish` to {kind}, 5,000", ours, "curl PUT of the dump", theirs, 1 / 1.5)
+
+
+SECTIONS = {section.__name__: section for section in (evaluate, validate, publish)}
 
 if __name__ == "__main__":
     if not SYSTEMS:

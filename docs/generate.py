@@ -3,6 +3,8 @@
 from itertools import groupby
 from pathlib import Path
 
+import nifcat
+from nifcat.examples import EXAMPLE
 from nifcat.validation.rules import bundled_shapes
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +25,9 @@ def rule_reference():
 def generate(root):
     (root / "docs").mkdir(exist_ok=True)
     (root / "docs/rules.md").write_text(rule_reference(), "utf-8")
+    sets = [EXAMPLE / "gold.ttl", *sorted(EXAMPLE.glob("systems/*"))]
+    about = nifcat.Publication.from_file(EXAMPLE / "metadata.toml")
+    nifcat.publish(*sets, to=root / "dumps", publication=about)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ _HOMES = {
     "converting": "convert",
     "corpus.model": "Annotation Corpus Document",
     "corpus.vocabulary": "Vocabulary",
+    "display.answers": "format_answer",
     "display.findings": "format_findings",
     "display.scores": "format_scores",
     "display.statistics": "format_stats",
@@ -18,13 +19,22 @@ _HOMES = {
     "fetching": "fetch",
     "formats.reading": "read read_all",
     "formats.writing": "write",
+    "publishing.datasets": "InvalidDataError",
+    "publishing.publication": "Publication",
+    "publishing.publisher": "publish",
+    "querying": "named_queries query query_text",
     "scoring.evaluation": "evaluate",
     "scoring.scores": "Evaluation FuzzyScore Score",
     "scoring.settings": "Settings",
     "scoring.statistics": "Statistics stats",
+    "serving.sandbox": "Limits",
+    "serving.server": "serve",
+    "store.answers": "Answer",
+    "store.endpoint": "Endpoint",
+    "validation.checks": "Checks",
     "validation.findings": "Finding Validation",
     "validation.fixes": "Change fix",
-    "validation.validator": "Checks validate",
+    "validation.validator": "validate",
 }
 
 if TYPE_CHECKING:
@@ -33,6 +43,7 @@ if TYPE_CHECKING:
     from nifcat.corpus.model import Corpus as Corpus
     from nifcat.corpus.model import Document as Document
     from nifcat.corpus.vocabulary import Vocabulary as Vocabulary
+    from nifcat.display.answers import format_answer as format_answer
     from nifcat.display.findings import format_findings as format_findings
     from nifcat.display.scores import format_scores as format_scores
     from nifcat.display.statistics import format_stats as format_stats
@@ -47,6 +58,12 @@ if TYPE_CHECKING:
     from nifcat.formats.reading import read as read
     from nifcat.formats.reading import read_all as read_all
     from nifcat.formats.writing import write as write
+    from nifcat.publishing.datasets import InvalidDataError as InvalidDataError
+    from nifcat.publishing.publication import Publication as Publication
+    from nifcat.publishing.publisher import publish as publish
+    from nifcat.querying import named_queries as named_queries
+    from nifcat.querying import query as query
+    from nifcat.querying import query_text as query_text
     from nifcat.scoring.evaluation import evaluate as evaluate
     from nifcat.scoring.scores import Evaluation as Evaluation
     from nifcat.scoring.scores import FuzzyScore as FuzzyScore
@@ -54,11 +71,15 @@ if TYPE_CHECKING:
     from nifcat.scoring.settings import Settings as Settings
     from nifcat.scoring.statistics import Statistics as Statistics
     from nifcat.scoring.statistics import stats as stats
+    from nifcat.serving.sandbox import Limits as Limits
+    from nifcat.serving.server import serve as serve
+    from nifcat.store.answers import Answer as Answer
+    from nifcat.store.endpoint import Endpoint as Endpoint
+    from nifcat.validation.checks import Checks as Checks
     from nifcat.validation.findings import Finding as Finding
     from nifcat.validation.findings import Validation as Validation
     from nifcat.validation.fixes import Change as Change
     from nifcat.validation.fixes import fix as fix
-    from nifcat.validation.validator import Checks as Checks
     from nifcat.validation.validator import validate as validate
 else:
     _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}

@@ -1,13 +1,13 @@
-"""Using a second core for work that holds the interpreter lock."""
+"""Work in a second process: to use another core, or to be able to stop it."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Sequence
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TypeVar, cast
 
 from nifcat.errors import NifcatError
 
@@ -34,31 +34,46 @@ def shared_out(job: Callable[[T], R], items: Sequence[T], costs: Sequence[int]) 
     for index in sorted(range(len(items)), key=lambda i: -costs[i]):
         min(mine, theirs, key=lambda share: sum(costs[i] for i in share)).append(index)
 
-    def work(results: Connection) -> None:
+    with forked(lambda: {index: job(items[index]) for index in sorted(theirs)}) as result:
+        done = {index: job(items[index]) for index in sorted(mine)} | result(None)
+    return [done[index] for index in range(len(items))]
+
+
+@contextmanager
+def forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
+    """Run `job` in a child process, which is ended with the block.
+
+    The block gets a function that waits, for some seconds or for ever, for the job's result.
+    """
+
+    def work() -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         receiver.close()
+        with suppress(BrokenPipeError):
+            try:
+                sender.send((job(), None))
+            except Exception as error:
+                sender.send((None, error))
+
+    def result(seconds: float | None) -> R:
+        if not receiver.poll(seconds):
+            raise TimeoutError
         try:
-            results.send({index: job(items[index]) for index in sorted(theirs)})
-        except BrokenPipeError:
-            pass
-        except Exception as error:
-            results.send(error)
+            value, error = receiver.recv()
+        except EOFError:
+            raise NifcatError("a worker process died, most probably for lack of memory.") from None
+        if error:
+            raise error
+        return cast(R, value)
 
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=work, args=[sender], daemon=True)
+    child = context.Process(target=work, daemon=True)
     child.start()
     sender.close()
     try:
-        done = {index: job(items[index]) for index in sorted(mine)}
-        answer = receiver.recv()
-    except EOFError:
-        raise NifcatError("a worker process died, most probably for lack of memory.") from None
+        yield result
     finally:
         child.kill()
         child.join()
         receiver.close()
-    if isinstance(answer, Exception):
-        raise answer
-    done |= answer
-    return [done[index] for index in range(len(items))]

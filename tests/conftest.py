@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,30 @@ def here(tmp_path, monkeypatch):
 def example(here):
     """A working folder that holds the bundled example."""
     return nifcat.copy_example(here)
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium. A script error or an outside request fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    needs(program, "the pages are tested in Chromium, which is not on the PATH")
+    faults = []
+
+    def route(request):
+        if request.request.url.startswith(("file:", "http://127.0.0.1:")):
+            return request.continue_()
+        faults.append(request.request.url)
+        return request.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        tab = browser.new_page(viewport={"width": 1280, "height": 800})
+        tab.set_default_timeout(15_000)
+        tab.route("**/*", route)
+        tab.on("pageerror", faults.append)
+        tab.on("dialog", lambda dialog: faults.append(dialog) or dialog.dismiss())
+        yield tab
+        browser.close()
+    assert not faults

@@ -19,6 +19,7 @@ ROOT = Path(__file__).parent.parent
 HEADER = header(PREFIXES).replace("\n", " ") + "@prefix : <http://example.org/> .\n"
 WIKI = PREFIXES["wiki"]
 FEL = PREFIXES["fel"]
+MARKUP = "<img src=x onerror=alert(1)></script>"
 SYSTEMS = ["systems/Namely.ttl", "systems/Linkmore.ttl"]
 
 

@@ -17,7 +17,7 @@ from nifcat.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES, term
 from nifcat.resources import ONTOLOGY
 from nifcat.store import embedded
-from nifcat.validation import batches, validator
+from nifcat.validation import batches, checks
 from nifcat.validation.compiler import compile_shape, has_target
 from nifcat.validation.rules import bundled_shapes, shapes_text
 
@@ -39,12 +39,12 @@ def parse_each_query_once(monkeypatch):
     monkeypatch.setattr(processor, "translateQuery", translated)
 
 
-def findings(path, **checks):
+def findings(path, **chosen):
     """The findings of the fast engine, once pySHACL has been seen to give the same."""
     fast, reference = (
         [
             (f.rule, f.severity, f.line, re.sub(r"^_:.*", "_", f.node or ""), f.message)
-            for f in nifcat.validate(path, checks=nifcat.Checks(engine=engine, **checks)).findings
+            for f in nifcat.validate(path, checks=nifcat.Checks(engine=engine, **chosen)).findings
         ]
         for engine in ("sparql", "pyshacl")
     )
@@ -64,8 +64,8 @@ def test_every_rule_has_fixtures_and_compiles():
 
 @pytest.mark.parametrize("rule", FIXTURES)
 def test_a_rule_passes_one_fixture_and_fails_the_other(rule):
-    checks = {"require_categories": rule == "categories-required"}
-    passing, failing = (findings(save("in.ttl", text), **checks) for text in FIXTURES[rule])
+    chosen = {"require_categories": rule == "categories-required"}
+    passing, failing = (findings(save("in.ttl", text), **chosen) for text in FIXTURES[rule])
     assert [f for f in passing if f[0] == rule or f[1] != "info"] == []
     assert rule in [finding[0] for finding in failing]
 
@@ -112,6 +112,6 @@ def test_a_shape_that_does_not_compile_goes_to_pyshacl(monkeypatch):
     shape = shapes["one-text"]
     shapes["one-text"] = replace(shape, properties=shape.properties | {term("sh:minLength"): ["1"]})
     assert compile_shape(shapes["one-text"]) is None
-    monkeypatch.setattr(validator, "bundled_shapes", lambda: shapes)
+    monkeypatch.setattr(checks, "bundled_shapes", lambda: shapes)
     validation = nifcat.validate(save("in.ttl", FIXTURES["one-text"][1]))
     assert "one-text" in [finding.rule for finding in validation.findings]

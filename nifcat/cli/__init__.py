@@ -2,7 +2,7 @@
 
 import click
 
-from nifcat.cli import converting, scoring, starting, validating
+from nifcat.cli import converting, publishing, scoring, starting, validating
 from nifcat.cli.console import Program
 from nifcat.version import __version__
 
@@ -16,12 +16,9 @@ def main() -> None:
     """
 
 
-for command in (
-    starting.demo,
-    starting.fetch,
-    scoring.stats,
-    validating.validate,
-    converting.convert,
-    scoring.evaluate,
+for commands in (
+    (starting.demo, starting.fetch, scoring.stats, validating.validate, converting.convert),
+    (scoring.evaluate, publishing.publish, publishing.query, publishing.serve),
 ):
-    main.add_command(command)
+    for command in commands:
+        main.add_command(command)

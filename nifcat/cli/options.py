@@ -51,3 +51,12 @@ def prints(*formats: str) -> Callable[[Command], Command]:
         metavar="FORMAT",
         help=f"{', '.join(formats[:-1])} or {formats[-1]}.",
     )
+
+
+on_endpoint = click.option("--endpoint", metavar="URL", help="Work on this store, with set names.")
+
+
+def assignments(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in value for value in values):
+        raise click.BadParameter("write it as NAME=VALUE.")
+    return {name: value for name, _, value in (pair.partition("=") for pair in values)}

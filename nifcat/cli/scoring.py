@@ -6,22 +6,27 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit
-from nifcat.cli.options import TABLE_FORMATS, prints, reads_sets
+from nifcat.cli.options import TABLE_FORMATS, on_endpoint, prints, reads_sets
 
 
 @click.command()
 @click.argument("sets", metavar="SET...", nargs=-1, required=True)
 @prints(*TABLE_FORMATS)
+@on_endpoint
 @reads_sets
-def stats(sets: tuple[str, ...], format: str, reading: Any) -> None:
+def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Any) -> None:
     """Count documents, mentions, annotations and categories."""
-    emit(nifcat.format_stats(nifcat.stats(*sets, **reading), format, reading["vocabulary"]))
+    emit(
+        nifcat.format_stats(
+            nifcat.stats(*sets, endpoint=endpoint, **reading), format, reading["vocabulary"]
+        )
+    )
 
 
 @click.command()
 @click.argument("gold")
 @click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)
-@prints(*TABLE_FORMATS)
+@prints(*TABLE_FORMATS, "turtle")
 @click.option(
     "--alpha",
     "alphas",
@@ -30,8 +35,18 @@ def stats(sets: tuple[str, ...], format: str, reading: Any) -> None:
     default=(0, 0.5, 1),
     help="Weight of the non-strict categories. Repeatable; by default 0, 0.5 and 1.",
 )
+@on_endpoint
 @reads_sets
-def evaluate(gold: str, systems: tuple[str, ...], format: str, reading: Any, **chosen: Any) -> None:
+def evaluate(
+    gold: str,
+    systems: tuple[str, ...],
+    format: str,
+    endpoint: str | None,
+    reading: Any,
+    **chosen: Any,
+) -> None:
     """Score systems by category, overall and with fuzzy recall."""
-    evaluation = nifcat.evaluate(gold, *systems, settings=nifcat.Settings(**chosen), **reading)
+    evaluation = nifcat.evaluate(
+        gold, *systems, settings=nifcat.Settings(**chosen), endpoint=endpoint, **reading
+    )
     emit(nifcat.format_scores(evaluation, format))

@@ -9,7 +9,12 @@ import nifcat
 from nifcat.cli.console import emit, say
 
 _SYSTEMS = "systems/Namely.ttl systems/Linkmore.ttl"
-_DEMO = ("validate gold.ttl", f"evaluate gold.ttl {_SYSTEMS}")
+_DEMO = (
+    "validate gold.ttl",
+    f"evaluate gold.ttl {_SYSTEMS}",
+    "query mentions gold.ttl --bind category=Metonymic",
+    f"publish gold.ttl {_SYSTEMS} --to site --metadata metadata.toml",
+)
 
 
 @click.command()

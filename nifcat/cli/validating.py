@@ -6,7 +6,7 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit
-from nifcat.cli.options import prints, reads_sets
+from nifcat.cli.options import on_endpoint, prints, reads_sets
 
 
 @click.command()
@@ -29,10 +29,20 @@ from nifcat.cli.options import prints, reads_sets
     metavar="N",
     help="Findings to show for each rule; 0 for all.",
 )
+@on_endpoint
 @reads_sets
-def validate(sets: tuple[str, ...], format: str, limit: int, reading: Any, **chosen: Any) -> None:
+def validate(
+    sets: tuple[str, ...],
+    format: str,
+    limit: int,
+    endpoint: str | None,
+    reading: Any,
+    **chosen: Any,
+) -> None:
     """Check sets against the SHACL shapes. Exits with 1 if they fail."""
-    validation = nifcat.validate(*sets, checks=nifcat.Checks(**chosen), **reading)
+    validation = nifcat.validate(
+        *sets, checks=nifcat.Checks(**chosen), endpoint=endpoint, **reading
+    )
     emit(nifcat.format_findings(validation, format, limit))
     if not validation.conforms:
         raise click.exceptions.Exit(1)

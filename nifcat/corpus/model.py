@@ -1,8 +1,9 @@
 """Annotations, documents and corpora. Offsets count code points, and the end is exclusive."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote
@@ -150,7 +151,7 @@ class Corpus:
 
     @property
     def iri(self) -> str:
-        return self.stated_iri or SETS + quote(self.name, safe="")
+        return self.stated_iri or set_iri(self.name)
 
     @property
     def size(self) -> int:
@@ -160,9 +161,21 @@ class Corpus:
         for document in self.documents:
             yield from document.annotations
 
+    def renamed(self, base: str | None) -> "Corpus":
+        """The same annotations, under the IRI that the set's name and `base` give."""
+        iri, descriptions = set_iri(self.name, base), dict(self.descriptions)
+        if about := descriptions.pop(f"<{self.iri}>", None):
+            descriptions[f"<{iri}>"] = about
+        return replace(self, stated_iri=iri, descriptions=descriptions)
+
     def followed(self, link: str) -> str:
         """The link itself, or what the set's own `owl:sameAs` says that it stands for."""
         return self.same_as.get(link, link)
+
+
+def set_iri(name: str, base: str | None = None) -> str:
+    # A leading dot is quoted too, so that ".." is never resolved to the parent.
+    return (base or SETS) + re.sub(r"^\.", "%2E", quote(name, safe=""))
 
 
 def best_scored(annotations: list[Annotation]) -> list[Annotation]:

@@ -1,9 +1,10 @@
 """Finding the same document in two sets."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
-from nifcat.errors import MismatchError
+from nifcat.errors import MismatchError, SettingError
 
 
 def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
@@ -37,6 +38,22 @@ def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
                 "cannot be compared, so make both sets from the same text."
             )
     return pairs
+
+
+def twins(reference: Corpus, other: Corpus) -> dict[str, str]:
+    """The reference's IRI for each document of `other`, or none if the two are not comparable."""
+    try:
+        return {document.iri: iri for iri, document in pair(reference, other).items()}
+    except MismatchError:
+        return {}
+
+
+def check_names(names: Sequence[str]) -> None:
+    if not names:
+        raise SettingError("give at least one set.")
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1:
+        raise SettingError(f"two sets are called {name}. Name them apart with NAME=PATH.")
 
 
 def _difference(first: Document, second: Document) -> str | None:

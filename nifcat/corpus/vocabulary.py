@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse
 
+from nifcat.digests import digest
 from nifcat.errors import InputError, Place, SettingError
 from nifcat.output import StrPath
 from nifcat.rdf.namespaces import PREFIXES, expand
@@ -17,6 +18,7 @@ from nifcat.rdf.terms import local_name
 from nifcat.resources import ONTOLOGY
 
 ANNOTATION = expand("nifcat:Annotation")
+GRAPH = "urn:nifcat:vocabulary"
 _CATEGORY_NAMESPACES = (PREFIXES["fel"], PREFIXES["el"])
 
 
@@ -50,7 +52,7 @@ class Vocabulary:
     def __init__(self, *modules: StrPath) -> None:
         self.files = (ONTOLOGY, *map(Path, modules))
         self._values: dict[tuple[str, str], list[str]] = defaultdict(list)
-        self._lines: list[str] = []
+        self._texts: list[str] = []
         for file in self.files:
             self._load(file)
         members = defaultdict(list)
@@ -104,12 +106,22 @@ class Vocabulary:
         """Those of the categories that belong to the dimension with this IRI."""
         return [c for c in categories if dimension in self.values(c, "nifcat:dimension")]
 
-    def triples(self) -> str:
-        """The ontology and its modules in N-Triples, with each category a spelling of itself."""
-        spelling = expand("nifcat:spelling")
-        return "".join(self._lines) + "".join(
-            f"<{c}> <{spelling}> <{c}> .\n" for c in self.categories
-        )
+    def terms(self) -> list[str]:
+        """The IRIs of all the terms that have a definition."""
+        return [term for term, predicate in self._values if predicate == expand("skos:definition")]
+
+    def graphs(self) -> dict[str, str]:
+        """The Turtle of the ontology, and of any modules, by the name of its graph in a store."""
+        graphs = {GRAPH: self._texts[0]}
+        if len(self._texts) > 1:
+            unspelt = [c for c in self.categories if c not in self.values(c, "nifcat:spelling")]
+            spellings = [f"<{c}> <{expand('nifcat:spelling')}> <{c}> ." for c in unspelt]
+            text = "\n".join([*self._texts[1:], *spellings, ""])
+            graphs[f"{GRAPH}:{digest(text)}"] = text
+        return graphs
+
+    def turtle(self) -> str:
+        return "\n".join(self.graphs().values())
 
     def with_ancestors(self, categories: Iterable[str]) -> list[str]:
         """The categories and their superclasses, so that queries need no reasoner."""
@@ -123,10 +135,10 @@ class Vocabulary:
 
     def _load(self, file: Path) -> None:
         try:
-            for quad in parse(file.read_text("utf-8-sig"), RdfFormat.TURTLE):
+            self._texts.append(file.read_text("utf-8-sig"))
+            for quad in parse(self._texts[-1], RdfFormat.TURTLE):
                 subject, predicate, value = (getattr(part, "value", "") for part in quad.triple)
                 self._values[subject, predicate].append(value)
-                self._lines.append(f"{quad} .\n")
         except (OSError, SyntaxError, UnicodeError) as error:
             place = Place(str(file), getattr(error, "lineno", None))
             raise InputError(place, f"cannot read this vocabulary as Turtle: {error}") from error

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from nifcat.display.cube import cube
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw
 from nifcat.scoring.scores import ALL, END_TO_END, Evaluation, FuzzyScore, Score
 from nifcat.spreadsheet import csv_text
@@ -11,9 +12,11 @@ _COLUMNS = ("system", "category", "gold", "predicted", "correct", "precision", "
 
 
 def format_scores(evaluation: Evaluation, format: str = "table") -> str:
-    """The scores as `table`, `json`, `csv`, `markdown` or `latex`, each with the signature."""
+    """The scores as `table`, `json`, `csv`, `markdown`, `latex` or `turtle`, with the signature."""
     if format == "json":
         return json.dumps(evaluation.as_json(), indent=2, ensure_ascii=False) + "\n"
+    if format == "turtle":
+        return cube(evaluation)
     if format == "csv":
         return _csv(evaluation)
     return draw(_table(evaluation), format)

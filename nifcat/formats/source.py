@@ -3,12 +3,13 @@
 import codecs
 import gzip
 import io
+import tomllib
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 from nifcat.errors import InputError, Place, SettingError
 from nifcat.feedback import step
@@ -94,3 +95,11 @@ class Source:
                 if len(line.encode(errors="ignore").decode()) < len(line):
                     return number
         return None
+
+
+def read_toml(path: StrPath) -> dict[str, Any]:
+    source = Source(Path(path))
+    try:
+        return tomllib.loads("".join(source.lines()))
+    except tomllib.TOMLDecodeError as error:
+        raise source.error(None, f"not valid TOML: {error}.") from None

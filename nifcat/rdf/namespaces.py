@@ -51,6 +51,13 @@ def term(name: str) -> str:
     return f"<{expand(name)}>"
 
 
+def prefixed(iri: str) -> str:
+    for prefix, namespace in PREFIXES.items():
+        if iri.startswith(namespace) and iri != namespace:
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return iri
+
+
 TYPE = term("rdf:type")
 LABEL = term("rdfs:label")
 SAME_AS = term("owl:sameAs")
@@ -75,6 +82,14 @@ EVALUATION_END = term("nifcat:evaluationEnd")
 
 DERIVED = frozenset(
     term(f"nifcat:{name}")
-    for name in ("key", "mentionKey", "documentKey", "outranked", "knowledgeBase")
+    for name in (
+        "key",
+        "mentionKey",
+        "documentKey",
+        "textDigest",
+        "outranked",
+        "knowledgeBase",
+        "fingerprint",
+    )
 )
 """Properties that the writer computes, and the reader therefore never trusts."""

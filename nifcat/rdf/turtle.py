@@ -76,3 +76,7 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
     named = syntax in (RdfFormat.N_QUADS, RdfFormat.TRIG)
     prefixes = {prefix: PREFIXES[prefix] for prefix in NIF_PREFIXES}
     serialize(quads(turtle, graph if named else None), out, syntax, prefixes=prefixes)
+
+
+def count_triples(turtle: Iterable[str]) -> int:
+    return sum(1 for _ in parse(stream(turtle), RdfFormat.TURTLE, lenient=True))

@@ -1,13 +1,14 @@
 """Scoring systems against a gold standard."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Unpack
 
-from nifcat.corpus.fingerprint import digest, fingerprint
+from nifcat.corpus.fingerprint import fingerprint
+from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
+from nifcat.digests import digest
 from nifcat.errors import SettingError
-from nifcat.formats.reading import ReadOptions, SetLike, read_all
+from nifcat.formats.reading import ReadOptions, SetLike, read_all, start_reading
 from nifcat.memory import collector_paused
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import OF_GOLD, WHOLE, Counts, count
@@ -28,13 +29,27 @@ def evaluate(
     gold: SetLike,
     *systems: SetLike,
     settings: Settings | None = None,
+    endpoint: str | None = None,
     **options: Unpack[ReadOptions],
 ) -> Evaluation:
     """Score each system by category, overall and fuzzily.
 
+    On an `endpoint`, the sets are names, and the counting is done there.
     Raises a `MismatchError` if a system cannot be compared with the gold standard.
     """
     settings = settings or Settings()
+    if not systems:
+        raise SettingError("give at least one system after the gold standard.")
+    if endpoint:
+        from nifcat.scoring.remote import count_remotely
+        from nifcat.store.endpoint import Endpoint
+
+        store, vocabulary = Endpoint(endpoint), start_reading(options).vocabulary
+        truth, *others = store.find([str(name) for name in (gold, *systems)])
+        names = [row["name"] for row in others]
+        check_names(names)
+        counts = count_remotely(store, truth, others, _weights(vocabulary))
+        return _evaluation(counts, truth["name"], truth["fingerprint"], names, vocabulary, settings)
     with collector_paused():
         reference, *answers = read_all([gold, *systems], **options)
         names = [system.name for system in answers]
@@ -44,14 +59,6 @@ def evaluate(
         return _evaluation(
             counts, reference.name, fingerprint(reference), names, vocabulary, settings
         )
-
-
-def check_names(systems: Sequence[str]) -> None:
-    if not systems:
-        raise SettingError("give at least one system after the gold standard.")
-    name, uses = Counter(systems).most_common(1)[0]
-    if uses > 1:
-        raise SettingError(f"two systems are called {name}. Name them apart with NAME=PATH.")
 
 
 def _weights(vocabulary: Vocabulary) -> dict[str, float]:
@@ -77,8 +84,8 @@ def _evaluation(
             f1 = harmonic_mean(precision, recall)
             fuzzy.append(FuzzyScore(system, float(alpha), precision, recall, f1, total))
     fields = {"nifcat": __version__, "gold": f"{gold}@{gold_digest}", **settings.signature()}
-    if modules := vocabulary.files[1:]:
-        fields["vocabulary"] = digest(b"".join(module.read_bytes() for module in modules))
+    if len(vocabulary.files) > 1:
+        fields["vocabulary"] = digest(vocabulary.turtle())
     signature = "|".join(f"{name}:{value}" for name, value in fields.items())
     return Evaluation(signature, gold, systems, scores, fuzzy, vocabulary)
 

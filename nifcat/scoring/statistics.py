@@ -6,9 +6,9 @@ from typing import Unpack
 
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
-from nifcat.formats.reading import ReadOptions, SetLike, read_all
+from nifcat.formats.reading import ReadOptions, SetLike, read_all, start_reading
 from nifcat.store import embedded
-from nifcat.store.queries import GOLD, Row, count_query
+from nifcat.store.queries import GOLD, Row, Select, count_query
 
 
 @dataclass(frozen=True)
@@ -23,9 +23,25 @@ class Statistics:
     """The mentions with an alternative in each category. Empty if the set has no categories."""
 
 
-def stats(*sets: SetLike, **options: Unpack[ReadOptions]) -> list[Statistics]:
-    """Count the documents, mentions, annotations and categories of each set."""
+def stats(
+    *sets: SetLike, endpoint: str | None = None, **options: Unpack[ReadOptions]
+) -> list[Statistics]:
+    """Count the documents, mentions, annotations and categories of each set.
+
+    On an `endpoint`, the sets are names, and the counting is done there.
+    """
+    if endpoint:
+        from nifcat.store.endpoint import Endpoint
+
+        store, vocabulary = Endpoint(endpoint), start_reading(options).vocabulary
+        return [count_on(store.select, row, vocabulary) for row in store.find([*map(str, sets)])]
     return [_count(corpus) for corpus in read_all(sets, **options)]
+
+
+def count_on(select: Select, published: Row, vocabulary: Vocabulary) -> Statistics:
+    return _summed(
+        published["name"], select(count_query("contents", published["graph"])), vocabulary
+    )
 
 
 def _count(corpus: Corpus) -> Statistics:
@@ -34,7 +50,7 @@ def _count(corpus: Corpus) -> Statistics:
     parts = embedded.in_parallel(
         lambda graph: embedded.load(graph)(count_query("contents")), graphs
     )
-    return summed(corpus.name, [row for part in parts for row in part], corpus.vocabulary)
+    return _summed(corpus.name, [row for part in parts for row in part], corpus.vocabulary)
 
 
 def _triples(documents: list[Document], vocabulary: Vocabulary) -> str:
@@ -50,7 +66,7 @@ def _triples(documents: list[Document], vocabulary: Vocabulary) -> str:
     return "".join(lines)
 
 
-def summed(name: str, rows: list[Row], vocabulary: Vocabulary) -> Statistics:
+def _summed(name: str, rows: list[Row], vocabulary: Vocabulary) -> Statistics:
     totals: Counter[tuple[str, str]] = Counter()
     for row in rows:
         for column in row.keys() - {"category"}:

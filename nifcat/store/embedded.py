@@ -1,16 +1,16 @@
 """The embedded store, used a batch of documents at a time so that memory stays bounded."""
 
-import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, RdfFormat, Store
+from pyoxigraph import NamedNode, RdfFormat, Store
 
 from nifcat.parallel import CORES
 from nifcat.rdf import turtle
-from nifcat.store.queries import Row, Select
+from nifcat.store.answers import Answer
+from nifcat.store.queries import Select
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,12 +19,6 @@ Functions = dict[NamedNode, Any]
 BATCH = 10_000
 """Annotations in one store. Larger stores are slower for each triple, and gain nothing."""
 WORKERS = min(4, CORES)
-
-
-def rows_of(results: bytes | str) -> list[Row]:
-    """The rows of SPARQL JSON results."""
-    bindings = json.loads(results)["results"]["bindings"]
-    return [{name: term["value"] for name, term in row.items()} for row in bindings]
 
 
 def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Select:
@@ -37,13 +31,7 @@ def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Selec
         graph = NamedNode(name) if name else None
         store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
 
-    def select(query: str) -> list[Row]:
-        solutions = store.query(query, custom_functions=functions)
-        assert isinstance(solutions, QuerySolutions)
-        # One call, so that the whole evaluation runs without the interpreter lock.
-        return rows_of(solutions.serialize(format=QueryResultsFormat.JSON) or b"")
-
-    return select
+    return lambda query: Answer.of(store.query(query, custom_functions=functions)).rows
 
 
 def batches(items: Iterable[T], size: Callable[[T], int], total: int) -> Iterator[list[T]]:

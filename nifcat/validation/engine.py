@@ -9,6 +9,7 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.feedback import tracked
 from nifcat.formats.nif.graph import Graph
 from nifcat.rdf import namespaces as ns
+from nifcat.rdf import turtle
 from nifcat.store import embedded
 from nifcat.store.queries import Row
 from nifcat.validation.batches import BLANK, CLUSTER, Batch, batches
@@ -23,7 +24,7 @@ def vocabulary_triples(vocabulary: Vocabulary, graph: Graph) -> str:
     terms = {term for pair in classes for group in pair for term in group if term[0] == "<"}
     spellings = {(vocabulary.as_category(term[1:-1]), term) for term in terms}
     spelling = ns.term("nifcat:spelling")
-    return vocabulary.triples() + "".join(
+    return vocabulary.turtle() + "".join(
         f"<{category}> {spelling} {term} .\n"
         for category, term in spellings
         if category in vocabulary.categories
@@ -34,7 +35,8 @@ def run_queries(
     graph: Graph, queries: Mapping[str, str], vocabulary: Vocabulary
 ) -> Iterable[dict[str, list[Row]]]:
     """For each batch of the graph, the rows of each query."""
-    background = vocabulary_triples(vocabulary, graph)
+    # The header again, in case a module gave one of its prefixes another meaning.
+    background = vocabulary_triples(vocabulary, graph) + turtle.header()
     paired = {
         name: re.sub(r"nif:referenceContext(?= \?sharedContext)", CLUSTER, query)
         for name, query in queries.items()

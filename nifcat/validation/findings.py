@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nifcat.validation.rules import Rule
+from nifcat.validation.rules import SEVERITIES, Rule
 
 
 class Excerpt(NamedTuple):
@@ -45,3 +45,10 @@ class Validation:
     def conforms(self) -> bool:
         """No violation, and in strict mode no warning either."""
         return not self.count("violation") and not (self.strict and self.count("warning"))
+
+
+def in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(
+        dict.fromkeys(findings),
+        key=lambda f: (SEVERITIES.index(f.severity), f.rule, f.file, f.line or 0, f.message),
+    )

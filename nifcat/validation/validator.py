@@ -1,8 +1,6 @@
 """Validating sets."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, Unpack
+from typing import Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
@@ -12,53 +10,37 @@ from nifcat.formats.nif.names import places_of_nodes
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.reading import NO_ANNOTATIONS, ReadOptions, SetLike, find_files, start_reading
 from nifcat.memory import collector_paused
-from nifcat.output import StrPath
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.validation import engine
+from nifcat.validation.checks import Checks
 from nifcat.validation.compiler import compile_shape, has_target
-from nifcat.validation.findings import Finding, Validation
+from nifcat.validation.findings import Validation, in_order
 from nifcat.validation.locating import Locator
-from nifcat.validation.rules import SEVERITIES, Result, Rule, Shape, bundled_shapes
-
-
-@dataclass(frozen=True, kw_only=True)
-class Checks:
-    """Which rules to run, and how."""
-
-    ignore: Iterable[str] = ()
-    require_categories: bool = False
-    strict: bool = False
-    """Whether warnings fail the data too."""
-    shapes: Iterable[StrPath] = ()
-    """Files of your own SHACL shapes, which pySHACL runs."""
-    engine: Literal["sparql", "pyshacl"] = "sparql"
-
-    def active_shapes(self, other_names: Iterable[str] = ()) -> list[Shape]:
-        bundled = bundled_shapes()
-        if unknown := set(self.ignore) - bundled.keys() - set(other_names):
-            raise SettingError(
-                f"no rule is called {min(unknown)}. Findings show their rules' names."
-            )
-        off = {name for name, shape in bundled.items() if shape.first("sh:deactivated") == "true"}
-        if self.require_categories:
-            off = off - {"categories-required"} | {"no-categories"}
-        active = [shape for name, shape in bundled.items() if name not in off | set(self.ignore)]
-        if not any(map(has_target, active)) and not self.shapes:
-            raise SettingError("every rule is ignored, so nothing would be checked.")
-        return active
+from nifcat.validation.rules import Result, Rule, Shape
 
 
 def validate(
-    *sets: SetLike, checks: Checks | None = None, **options: Unpack[ReadOptions]
+    *sets: SetLike,
+    checks: Checks | None = None,
+    endpoint: str | None = None,
+    **options: Unpack[ReadOptions],
 ) -> Validation:
     """Check each set against the shapes. Files are checked as written, not as repaired.
 
+    On an `endpoint`, the sets are names, and the rules run there.
     A set with no annotations raises an `InputError`, since nothing in it could be checked.
     """
     if not sets:
         raise SettingError("give at least one set to validate.")
-    checker = _Checker(checks or Checks())
+    checks = checks or Checks()
+    if endpoint:
+        from nifcat.store.endpoint import Endpoint
+        from nifcat.validation.remote import validate_remotely
+
+        vocabulary = start_reading(options).vocabulary
+        return validate_remotely(Endpoint(endpoint), [*map(str, sets)], checks, vocabulary)
+    checker = _Checker(checks)
     findings, checked = [], 0
     with collector_paused():
         for source in sets:
@@ -85,13 +67,6 @@ def _annotations_in(graph: Graph) -> int:
         )
         for node in nodes.values()
         if ns.LINK in node.layout.present
-    )
-
-
-def in_order(findings: list[Finding]) -> list[Finding]:
-    return sorted(
-        dict.fromkeys(findings),
-        key=lambda f: (SEVERITIES.index(f.severity), f.rule, f.file, f.line or 0, f.message),
     )
 
 

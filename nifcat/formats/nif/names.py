@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from hashlib import blake2b
 from urllib.parse import quote, unquote
 
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
@@ -11,10 +10,6 @@ from nifcat.errors import Place
 from nifcat.rdf.terms import local_name
 
 _WHOLE_TEXT = re.compile(r"#(?:char=0,\d*|offset_0_\d+)?$")
-
-
-def document_key(iri: str) -> str:
-    return blake2b(iri.encode(), digest_size=8).hexdigest()
 
 
 def in_unit_order(annotations: list[Annotation]) -> list[Annotation]:

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from nifcat.corpus.fingerprint import fingerprint
 from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
+from nifcat.digests import digest
 from nifcat.feedback import tracked
-from nifcat.formats.nif.names import Names, document_key, in_unit_order
+from nifcat.formats.nif.names import Names, in_unit_order
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, term
 from nifcat.rdf.terms import Statement, decimal, literal
@@ -25,13 +27,15 @@ class _Mention(NamedTuple):
     annotations: list[Annotation]
 
 
-def to_turtle(corpus: Corpus, twins: Mapping[str, str] | None = None) -> Iterator[str]:
+def to_turtle(
+    corpus: Corpus, twins: Mapping[str, str] | None = None, name_blanks: bool = False
+) -> Iterator[str]:
     """The dump in pieces: the prefixes, then whole statements.
 
     `twins` gives the IRI of a document in the set that this one will be scored against, where
-    that differs from its own, so that their keys agree.
+    that differs from its own, so that their keys agree. `name_blanks` gives blank nodes IRIs.
     """
-    return _Writer(corpus, twins or {}).pieces()
+    return _Writer(corpus, twins or {}, name_blanks).pieces()
 
 
 def knowledge_bases(corpus: Corpus) -> set[str]:
@@ -40,7 +44,8 @@ def knowledge_bases(corpus: Corpus) -> set[str]:
 
 
 class _Writer:
-    def __init__(self, corpus: Corpus, twins: Mapping[str, str]) -> None:
+    def __init__(self, corpus: Corpus, twins: Mapping[str, str], name_blanks: bool) -> None:
+        self._blank = f"<{corpus.iri}/.well-known/genid/{{}}>" if name_blanks else "_:b{}"
         self._corpus = corpus
         self._twins = twins
         self._names = Names(corpus)
@@ -54,6 +59,7 @@ class _Writer:
         corpus = self._corpus
         yield turtle.header()
         clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
+        clauses.append(f'nifcat:fingerprint "{fingerprint(corpus)}"')
         clauses += [f"nifcat:knowledgeBase {literal(kb)}" for kb in sorted(knowledge_bases(corpus))]
         yield turtle.block(self._set, clauses + self._rest(corpus.descriptions.get(self._set, ())))
         documents = sorted(corpus.documents, key=lambda document: document.iri)
@@ -82,11 +88,12 @@ class _Writer:
 
     def _document(self, document: Document) -> Iterator[str]:
         context = f"<{document.iri}>"
-        key = document_key(self._twins.get(document.iri, document.iri))
+        key = digest(self._twins.get(document.iri, document.iri), 8)
         clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
         if document.text is not None:
             clauses.append(f"nif:isString {literal(document.text, document.language)}")
             clauses.append(_OFFSETS.format(0, len(document.text)))
+            clauses.append(f'nifcat:textDigest "{digest(document.text, 8)}"')
         if document.corpus:
             clauses.append(f"nifcat:corpus {literal(document.corpus)}")
         if span := document.evaluation_span:
@@ -178,7 +185,7 @@ class _Writer:
         if not term.startswith("_"):
             return term
         if term not in self._blanks:
-            self._blanks[term] = f"_:b{len(self._blanks) + 1}"
+            self._blanks[term] = self._blank.format(len(self._blanks) + 1)
             self._pending.append(term)
         return self._blanks[term]
 

@@ -1,0 +1,118 @@
+"""The commands that make Linked Data of sets."""
+
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.cli.console import emit, say
+from nifcat.cli.options import assignments, on_endpoint, prints, reads_sets
+
+
+@click.command()
+@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@click.option("--to", metavar="DIR", help="Write a static site there.")
+@click.option("--nquads", is_flag=True, help="Add N-Quads dumps to the site.")
+@click.option("--gzip", is_flag=True, help="Add gzipped dumps to the site.")
+@click.option(
+    "--endpoint", metavar="URL", help="Load named graphs into the store with this query URL."
+)
+@click.option("--update-url", metavar="URL", help="Its update URL, if not the usual one.")
+@click.option("--store-url", metavar="URL", help="Its Graph Store URL, if not the usual one.")
+@click.option("--title", metavar="TEXT")
+@click.option("--description", metavar="TEXT")
+@click.option("--creator", metavar="NAME")
+@click.option("--license", "--licence", "license", metavar="URL")
+@click.option("--base", metavar="IRI", help="What the sets' IRIs start with.")
+@click.option("--metadata", metavar="FILE", help="A TOML file with any of the five above.")
+@click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
+@reads_sets
+def publish(
+    sets: tuple[str, ...],
+    endpoint: str | None,
+    update_url: str | None,
+    store_url: str | None,
+    metadata: str | None,
+    reading: Any,
+    **chosen: Any,
+) -> None:
+    """Publish sets as dumps, or to a triplestore.
+
+    Credentials come from NIFCAT_USER and NIFCAT_PASSWORD, or from NIFCAT_TOKEN.
+    """
+    about = {key: chosen.pop(key) for key in ("title", "description", "creator", "license", "base")}
+    stated = nifcat.Publication.from_file(metadata) if metadata else nifcat.Publication()
+    store = nifcat.Endpoint(endpoint, update_url, store_url) if endpoint else None
+    try:
+        graphs = nifcat.publish(
+            *sets, endpoint=store, publication=stated.overridden(**about), **chosen, **reading
+        )
+    except nifcat.InvalidDataError as error:
+        say(click.unstyle(nifcat.format_findings(error.validation)) + f"Error: {error}")
+        raise click.exceptions.Exit(1) from None
+    if chosen["to"]:
+        say(f"Published {', '.join(graphs)} to {chosen['to']}. Open {chosen['to']}/index.html.")
+    for name, graph in graphs.items() if store else ():
+        say(f"Published {name} to {store} as <{graph}>.")
+
+
+@click.command()
+@click.argument("text", metavar="QUERY", required=False)
+@click.argument("sets", metavar="SET...", nargs=-1)
+@prints("table", "csv", "json", "turtle")
+@click.option(
+    "--bind", multiple=True, metavar="NAME=VALUE", callback=assignments, help="Set a parameter."
+)
+@click.option("--list", "listing", is_flag=True, help="List the named queries.")
+@click.option("--show", is_flag=True, help="Print the query's SPARQL, and do not run it.")
+@on_endpoint
+@reads_sets
+def query(
+    text: str | None,
+    sets: tuple[str, ...],
+    format: str,
+    listing: bool,
+    show: bool,
+    reading: Any,
+    **chosen: Any,
+) -> None:
+    """Run a named query, a .rq file or SPARQL text."""
+    if listing:
+        for named in nifcat.named_queries().values():
+            binds = "".join(
+                f"\n    --bind {n}={v.strip(chr(34))}" for n, v in named.parameters.items()
+            )
+            emit(f"{click.style(named.name, bold=True)}\n    {named.question}{binds}\n")
+    elif not text:
+        raise click.UsageError("Give a QUERY, or --list to see the named ones.")
+    elif show:
+        emit(nifcat.query_text(text, chosen["bind"], reading["vocabulary"]))
+    else:
+        emit(nifcat.format_answer(nifcat.query(text, *sets, **chosen, **reading), format))
+
+
+@click.command()
+@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@click.option("--host", default="127.0.0.1", show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    default=30,
+    metavar="SECONDS",
+    help="Time for one query; 30 by default.",
+)
+@click.option(
+    "--max-result",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=50,
+    metavar="MB",
+    help="Size of one answer; 50 by default.",
+)
+@reads_sets
+def serve(
+    sets: tuple[str, ...], timeout: float, max_result: float, reading: Any, **address: Any
+) -> None:
+    """Serve a read-only SPARQL endpoint and pages to browse."""
+    limits = nifcat.Limits(seconds=timeout, result_bytes=int(max_result * 1e6))
+    nifcat.serve(*sets, limits=limits, **address, **reading)

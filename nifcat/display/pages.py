@@ -1,0 +1,43 @@
+"""HTML pages. Templates escape everything, so corpus text stays text."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.rdf.namespaces import prefixed
+from nifcat.resources import PACKAGE
+from nifcat.version import __version__
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(PACKAGE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"prefixed": prefixed, "thousands": "{:,}".format}
+    environment.tests["web"] = lambda iri: str(iri).startswith(("http://", "https://"))
+    environment.globals |= {"version": __version__}
+    return environment
+
+
+def load_templates() -> None:
+    """Compile them now, so that the processes that a server forks need not."""
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)
+
+
+def vocabulary_page(vocabulary: Vocabulary) -> str:
+    listed = {*vocabulary.categories, *(dimension.iri for dimension in vocabulary.dimensions)}
+    others = [term for term in vocabulary.terms() if term not in listed]
+    return render("vocabulary.html", vocabulary=vocabulary, others=others)

@@ -1,0 +1,1 @@
+"""Publishing sets as a static site, or as named graphs in a triplestore."""

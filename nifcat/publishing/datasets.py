@@ -1,0 +1,112 @@
+"""Getting sets ready to publish: named, paired, validated and turned into Turtle."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nifcat.corpus.model import Corpus, set_iri
+from nifcat.corpus.pairing import twins
+from nifcat.errors import NifcatError, SettingError
+from nifcat.feedback import plural
+from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.writer import to_turtle
+from nifcat.formats.reading import ReadOptions, SetFiles, SetLike, find_files, read_all
+from nifcat.rdf import namespaces as ns
+from nifcat.rdf import turtle
+from nifcat.scoring.statistics import Statistics, stats
+from nifcat.validation.findings import Validation
+from nifcat.validation.validator import validate
+
+_CUBE = ns.term("qb:DataSet")
+
+
+class InvalidDataError(NifcatError):
+    """A set has violations, so it was not published."""
+
+    def __init__(self, name: str, validation: Validation) -> None:
+        violations = plural(validation.count("violation"), "violation")
+        super().__init__(
+            f"{name} has {violations}, so nothing was published. Correct them (nifcat convert "
+            "--fix does some), or pass --force, which the metadata then records."
+        )
+        self.validation = validation
+
+
+@dataclass
+class Dataset:
+    """An annotation set, or a cube of scores."""
+
+    name: str
+    iri: str
+    files: tuple[Path, ...]
+    corpus: Corpus | None = None
+    statistics: Statistics | None = None
+    violations: int | None = None
+    """None if it was not validated."""
+    twins: dict[str, str] = field(default_factory=dict)
+    cube: Graph | None = None
+
+    def turtle(self, name_blanks: bool = False) -> Iterator[str]:
+        """The prefixes, then whole statements."""
+        if self.corpus:
+            yield from to_turtle(self.corpus, self.twins, name_blanks)
+            return
+        yield turtle.header()
+        yield turtle.block(f"<{self.iri}>", ["a nifcat:PublishedGraph"])
+        for subject, node in sorted(self.cube.nodes.items() if self.cube else ()):
+            if ns.term("nifcat:PublishedGraph") not in node[ns.TYPE]:
+                yield turtle.block(
+                    subject, turtle.properties(sorted(set(node.others(frozenset()))))
+                )
+
+    @property
+    def slug(self) -> str:
+        """A file name that cannot leave its folder."""
+        return re.sub(r"[^\w.-]+", "-", self.name).strip(".-")[:100] or "set"
+
+
+def prepare(
+    sets: Sequence[SetLike], base: str | None, force: bool, options: ReadOptions
+) -> list[Dataset]:
+    if not sets:
+        raise SettingError("give at least one set to publish.")
+    cubes = [None if isinstance(s, Corpus) else _cube(find_files(s, options), base) for s in sets]
+    corpora = read_all([s for s, cube in zip(sets, cubes, strict=True) if not cube], **options)
+    datasets = []
+    for original in corpora:
+        corpus = original.renamed(base)
+        validation = validate(corpus)
+        if not validation.conforms and not force:
+            raise InvalidDataError(corpus.name, validation)
+        violations = validation.count("violation")
+        datasets.append(
+            Dataset(
+                corpus.name,
+                corpus.iri,
+                corpus.files,
+                corpus,
+                stats(corpus)[0],
+                violations,
+                twins(corpora[0], original),
+            )
+        )
+    datasets += filter(None, cubes)
+    slugs = [dataset.slug.casefold() for dataset in datasets]
+    for dataset in datasets:
+        if slugs.count(dataset.slug.casefold()) > 1:
+            raise SettingError(
+                f"two sets are called {dataset.slug}. Name them apart with NAME=PATH."
+            )
+    return datasets
+
+
+def _cube(files: SetFiles, base: str | None) -> Dataset | None:
+    """The scores that `evaluate --format turtle` wrote, if that is what these files hold."""
+    if len(files.sources) > 1 or ns.PREFIXES["qb"] not in next(files.sources[0][0].pieces(), ""):
+        return None
+    graph = files.graph()
+    nodes = graph.nodes.values()
+    if any(node[ns.LINK] for node in nodes) or not any(_CUBE in node[ns.TYPE] for node in nodes):
+        return None
+    return Dataset(files.name, set_iri(files.name, base), files.paths, cube=graph)

@@ -1,0 +1,46 @@
+"""What a publisher says of their data. Nothing here has a made-up default."""
+
+from dataclasses import dataclass, fields, replace
+
+from nifcat.errors import InputError, Place, SettingError
+from nifcat.formats.source import read_toml
+from nifcat.output import StrPath
+from nifcat.rdf.terms import iri
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publication:
+    """The metadata of a site or an upload."""
+
+    title: str | None = None
+    description: str | None = None
+    creator: str | None = None
+    license: str | None = None
+    """The address of a licence, or its name."""
+    base: str | None = None
+    """The IRI that the sets' names are appended to."""
+
+    def __post_init__(self) -> None:
+        if self.base:
+            iri(self.base)
+            if "#" in self.base or "?" in self.base:
+                raise SettingError("a base IRI has no # and no ?, since file names follow it.")
+            if not self.base.endswith(("/", ":")):
+                object.__setattr__(self, "base", self.base + "/")
+
+    @classmethod
+    def from_file(cls, path: StrPath) -> "Publication":
+        """Read a TOML file with any of this class's fields."""
+        values = read_toml(path)
+        values = {"license" if key == "licence" else key: v for key, v in values.items()}
+        known = [field.name for field in fields(cls)]
+        for key, value in values.items():
+            if key not in known or not isinstance(value, str):
+                raise InputError(
+                    Place(str(path)),
+                    f"{key} must be one of {', '.join(known)}, with text in quotes.",
+                )
+        return cls(**values)
+
+    def overridden(self, **values: str | None) -> "Publication":
+        return replace(self, **{key: value for key, value in values.items() if value})

@@ -1,0 +1,44 @@
+"""Publishing sets."""
+
+from pathlib import Path
+from typing import Unpack
+
+from nifcat.errors import SettingError
+from nifcat.formats.reading import ReadOptions, SetLike, start_reading
+from nifcat.memory import collector_paused
+from nifcat.output import StrPath
+from nifcat.publishing.datasets import prepare
+from nifcat.publishing.publication import Publication
+from nifcat.publishing.site import write_site
+from nifcat.publishing.upload import upload
+from nifcat.store.endpoint import Endpoint
+
+
+def publish(
+    *sets: SetLike,
+    to: StrPath | None = None,
+    endpoint: Endpoint | str | None = None,
+    publication: Publication | None = None,
+    force: bool = False,
+    nquads: bool = False,
+    gzip: bool = False,
+    **options: Unpack[ReadOptions],
+) -> dict[str, str]:
+    """Write a static site `to` a folder, or load named graphs into an `endpoint`, or both.
+
+    Returns the IRI of each set by name. A set with violations raises an `InvalidDataError`
+    unless `force` is given. Give the gold standard first: the others' documents pair with its own.
+    """
+    if to is None and endpoint is None:
+        raise SettingError("say where to publish: --to DIR or --endpoint URL.")
+    store = Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
+    publication = publication or Publication()
+    with collector_paused():
+        datasets = prepare(sets, publication.base, force, options)
+        first = datasets[0].corpus
+        vocabulary = first.vocabulary if first else start_reading(options).vocabulary
+        if to is not None:
+            write_site(datasets, Path(to), publication, vocabulary, nquads, gzip)
+        if store:
+            upload(datasets, store, publication, vocabulary)
+    return {dataset.name: dataset.iri for dataset in datasets}

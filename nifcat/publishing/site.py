@@ -1,0 +1,114 @@
+"""A folder that can be hosted as it is."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from pyoxigraph import RdfFormat
+
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.display.pages import render, vocabulary_page
+from nifcat.errors import OutputError, SettingError
+from nifcat.formats.writing import compressed
+from nifcat.output import replacing
+from nifcat.publishing import metadata
+from nifcat.publishing.datasets import Dataset
+from nifcat.publishing.publication import Publication
+from nifcat.rdf import turtle
+from nifcat.validation.rules import shapes_text
+
+MANIFEST = "SHA256SUMS"
+_RESERVED = ("vocabulary", "shapes", "void")
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+class _Folder:
+    """Drafts every file first, so that a failure replaces none of them."""
+
+    def __init__(self, path: Path, drafts: ExitStack, inputs: Iterable[Path]) -> None:
+        self.written: dict[str, str] = {}
+        self._path, self._drafts, self._inputs = path, drafts, list(inputs)
+        manifest = path / MANIFEST
+        lines = manifest.read_text("utf-8", "replace").splitlines() if manifest.is_file() else []
+        self._earlier = {
+            line[66:]: line[:64] for line in lines if Path(line[66:]).name == line[66:]
+        }
+        if manifest.is_file() and "void.ttl" not in self._earlier:
+            raise OutputError(f"{manifest} is not nifcat's. Publish to another folder.")
+
+    def add(self, name: str, fill: Callable[[IO[bytes]], object]) -> tuple[int, str]:
+        target = self._path / name
+        if target.is_symlink() or (target.exists() and not target.is_file()):
+            raise OutputError(f"{target} is not a plain file. Publish to another folder.")
+        draft = self._drafts.enter_context(replacing(target, self._inputs))
+        with compressed(draft, name) as out:
+            fill(out)
+        draft.flush()
+        self.written[name] = sha256 = _sha256(Path(draft.name))
+        mine = (sha256, self._earlier.get(name))
+        if name != MANIFEST and target.is_file() and _sha256(target) not in mine:
+            raise OutputError(
+                f"{target} was not written by nifcat, or was edited. Move it away first."
+            )
+        return draft.tell(), sha256
+
+    def add_text(self, name: str, text: str) -> None:
+        self.add(name, lambda out: out.write(text.encode()))
+
+    def stale(self) -> list[Path]:
+        """What an earlier run wrote, this one did not, and nobody has edited."""
+        files = {self._path / n: sha for n, sha in self._earlier.items() if n not in self.written}
+        inputs = {path.resolve() for path in self._inputs}
+        return [
+            f
+            for f, sha in files.items()
+            if f.is_file() and _sha256(f) == sha and f.resolve() not in inputs
+        ]
+
+
+def write_site(
+    datasets: Sequence[Dataset],
+    directory: Path,
+    publication: Publication,
+    vocabulary: Vocabulary,
+    nquads: bool,
+    gzip: bool,
+) -> None:
+    for dataset in datasets:
+        if dataset.slug.casefold() in _RESERVED:
+            raise SettingError(
+                f"the site needs the name {dataset.slug}. Use NAME=PATH for that set."
+            )
+    with ExitStack() as drafts:
+        folder = _Folder(directory, drafts, (file for d in datasets for file in d.files))
+        void = metadata.HEADER + metadata.catalogue(publication, datasets)
+        listed = []
+        for dataset in datasets:
+            pieces = list(dataset.turtle())
+            downloads = []
+            for syntax in [RdfFormat.TURTLE, *[RdfFormat.N_QUADS] * nquads]:
+                for suffix in ["", *[".gz"] * gzip]:
+                    name = f"{dataset.slug}.{syntax.file_extension}{suffix}"
+                    fill = partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri)
+                    downloads.append(
+                        metadata.Download(name, syntax.media_type, *folder.add(name, fill))
+                    )
+            void += metadata.describe(dataset, publication, turtle.count_triples(pieces), downloads)
+            listed.append((dataset, downloads))
+        folder.add_text("void.ttl", void)
+        folder.add_text("vocabulary.ttl", vocabulary.turtle())
+        folder.add_text("vocabulary.html", vocabulary_page(vocabulary))
+        folder.add_text("shapes.ttl", shapes_text())
+        folder.add_text("index.html", render("site.html", publication=publication, datasets=listed))
+        folder.add_text(
+            MANIFEST, "".join(f"{sha}  {n}\n" for n, sha in sorted(folder.written.items()))
+        )
+    for file in folder.stale():
+        file.unlink()
