@@ -1,5 +1,6 @@
 """Other tools, each run as a process of its own: python peers.py NAME ARGUMENT..."""
 
+import collections.abc
 import sys
 from pathlib import Path
 
@@ -27,6 +28,14 @@ def pyshifty(data, shapes):
     from shifty import validate
 
     assert validate(Path(data), Path(shapes), infer=False)[0]
+
+
+def neleval(*arguments):
+    # It was written for a Python that still had this name.
+    collections.Sequence = collections.abc.Sequence
+    from neleval.__main__ import main
+
+    main(list(arguments))
 
 
 if __name__ == "__main__":

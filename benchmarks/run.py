@@ -52,7 +52,21 @@ def publish():
         compare(f"`publish` to {kind}, 5,000", ours, "curl PUT of the dump", theirs, 1 / 1.5)
 
 
-SECTIONS = {section.__name__: section for section in (evaluate, validate, publish)}
+def tsv():
+    for corpus in generate(225_000):
+        for document in corpus.documents:
+            document.annotations = [
+                alternatives[0] for alternatives in document.mentions().values()
+            ]
+        nifcat.write(corpus, f"{corpus.name}.tsv", "neleval")
+    theirs = process(
+        *PEER, "neleval", "evaluate", "-m", "strong_all_match", "-g", "gold.tsv", "system.tsv"
+    )
+    ours = process(*NIFCAT, "evaluate", "gold.tsv", "system.tsv")
+    compare("`evaluate`, 200,000 mentions in TSV", ours, "neleval", theirs, 1)
+
+
+SECTIONS = {section.__name__: section for section in (evaluate, validate, publish, tsv)}
 
 if __name__ == "__main__":
     if not SYSTEMS:

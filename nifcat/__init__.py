@@ -18,6 +18,7 @@ _HOMES = {
     "examples": "copy_example",
     "fetching": "fetch",
     "formats.reading": "read read_all",
+    "formats.values": "from_rdflib from_rows to_rdflib to_rows",
     "formats.writing": "write",
     "publishing.datasets": "InvalidDataError",
     "publishing.publication": "Publication",
@@ -57,6 +58,10 @@ if TYPE_CHECKING:
     from nifcat.fetching import fetch as fetch
     from nifcat.formats.reading import read as read
     from nifcat.formats.reading import read_all as read_all
+    from nifcat.formats.values import from_rdflib as from_rdflib
+    from nifcat.formats.values import from_rows as from_rows
+    from nifcat.formats.values import to_rdflib as to_rdflib
+    from nifcat.formats.values import to_rows as to_rows
     from nifcat.formats.writing import write as write
     from nifcat.publishing.datasets import InvalidDataError as InvalidDataError
     from nifcat.publishing.publication import Publication as Publication

@@ -3,7 +3,8 @@
 from typing import NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
-from nifcat.formats.reading import ReadOptions, SetLike, read
+from nifcat.formats.policy import ReadOptions
+from nifcat.formats.reading import SetLike, read
 from nifcat.formats.writing import output_format, write
 from nifcat.output import StrPath
 from nifcat.validation import fixes

@@ -1,7 +1,14 @@
-"""Short digests, for keys and signatures."""
+"""Digests, for keys, signatures and checksums."""
 
-from hashlib import blake2b
+from hashlib import blake2b, file_digest
+from os import PathLike
+from pathlib import Path
 
 
 def digest(text: str, size: int = 4) -> str:
     return blake2b(text.encode(), digest_size=size).hexdigest()
+
+
+def file_sha256(path: str | PathLike[str]) -> str:
+    with Path(path).open("rb") as content:
+        return file_digest(content, "sha256").hexdigest()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pooch
 
+from nifcat.digests import file_sha256
 from nifcat.errors import OutputError, ServiceError
 from nifcat.feedback import tracked
 from nifcat.output import StrPath, replacing
@@ -54,7 +55,7 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
     for file in tracked("Fetching", files, len(files)):
         target = Path(directory, file.name)
         if target.is_file():
-            if pooch.file_hash(target) != file.sha256:
+            if file_sha256(target) != file.sha256:
                 raise OutputError(f"{target} is not the published file. Move it away first.")
             continue
         try:

@@ -13,7 +13,8 @@ from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.errors import SettingError
 from nifcat.feedback import step
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.reading import ReadOptions, SetLike, read_all, start_reading
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike, read_all
 from nifcat.formats.source import Source
 from nifcat.memory import collector_paused
 from nifcat.rdf import turtle
@@ -52,7 +53,7 @@ def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | Non
     elif re.search(r"[{<]|^\s*DESCRIBE\s", query, re.IGNORECASE):
         text = query
     elif Path(query).suffix or Path(query).exists():
-        text = "".join(Source(Path(query)).lines())
+        text = Source(Path(query)).text()
     else:
         raise SettingError(
             f"{query} is not a named query, a file or SPARQL. See nifcat query --list."

@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
-from typing import IO
+from collections.abc import Iterable, Iterator, Sequence
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
@@ -21,11 +20,15 @@ def from_text(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def write_csv(out: IO[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
-    csv.writer(out, delimiter=delimiter).writerows(map(as_text, row) for row in rows)
+def csv_lines(rows: Iterable[Sequence[object]], delimiter: str = ",") -> Iterator[str]:
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=delimiter)
+    for row in rows:
+        writer.writerow(map(as_text, row))
+        yield out.getvalue()
+        out.seek(0)
+        out.truncate()
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    out = io.StringIO()
-    write_csv(out, rows)
-    return out.getvalue()
+    return "".join(csv_lines(rows))

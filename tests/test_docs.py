@@ -35,6 +35,11 @@ def test_the_commands_of_a_page_run_in_the_examples_folder(example, page):
             assert [line for line in shown.splitlines() if line.strip(" …") not in output] == []
 
 
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
+def test_the_python_of_a_page_runs(example, page):
+    exec("".join(blocks(page, "python")), {})
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))

@@ -10,6 +10,7 @@ from support import ROOT, run
 import nifcat
 from nifcat.cli import main
 from nifcat.corpus import links
+from nifcat.formats import values
 
 
 def python(*arguments, **options):
@@ -52,5 +53,6 @@ def test_every_command_is_documented():
 
 
 def test_docstring_examples():
-    results = doctest.testmod(links)
-    assert results.attempted and not results.failed
+    for module in (links, values):
+        results = doctest.testmod(module)
+        assert results.attempted and not results.failed

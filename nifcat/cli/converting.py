@@ -16,11 +16,16 @@ from nifcat.formats.catalog import WRITABLE
 @click.option(
     "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
 )
-@click.option("--to", type=click.Choice(list(WRITABLE)), help="Output format.")
+@click.option(
+    "--to",
+    type=click.Choice(list(WRITABLE)),
+    metavar="FORMAT",
+    help=f"One of {', '.join(WRITABLE)}.",
+)
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @reads_sets
 def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -> None:
-    """Rewrite a set as clean NIF."""
+    """Rewrite a set as clean NIF, a spreadsheet, JSONL or neleval TSV."""
     corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
     for change in changes:
         say(f"Fixed {change}")

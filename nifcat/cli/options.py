@@ -24,6 +24,7 @@ def reads_sets(command: Command) -> Command:
         help="Input format, if the extension does not tell.",
     )
     @click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8.")
+    @click.option("--kb", metavar="WIKI", help="The Wikipedia of bare titles; en by default.")
     @click.option("--keep-going", is_flag=True, help="Do not stop at doubtful mentions.")
     @click.option(
         "--vocabulary", "modules", multiple=True, metavar="FILE", help="Add your own categories."
@@ -32,13 +33,14 @@ def reads_sets(command: Command) -> Command:
     def with_reading(
         input_format: str | None,
         encoding: str | None,
+        kb: str | None,
         keep_going: bool,
         modules: tuple[str, ...],
         **arguments: Any,
     ) -> None:
         vocabulary = nifcat.Vocabulary(*modules) if modules else None
         reading = {"format": input_format, "encoding": encoding, "keep_going": keep_going}
-        command(reading={**reading, "vocabulary": vocabulary}, **arguments)
+        command(reading={**reading, "kb": kb, "vocabulary": vocabulary}, **arguments)
 
     return with_reading
 

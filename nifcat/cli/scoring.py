@@ -35,6 +35,11 @@ def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Any
     default=(0, 0.5, 1),
     help="Weight of the non-strict categories. Repeatable; by default 0, 0.5 and 1.",
 )
+@click.option("--weights", type=click.Choice(["stated"]), help="Use stated degrees.")
+@click.option(
+    "--nil", type=click.Choice(["link", "ignore"]), default="link", help="How NIL counts."
+)
+@click.option("--same-as", multiple=True, metavar="FILE", help="Links that are the same entity.")
 @on_endpoint
 @reads_sets
 def evaluate(

@@ -23,7 +23,7 @@ _ITEM = re.compile(r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd
 _NIL_ADDRESS = re.compile(r"/notInWiki/|/NIL/|/wiki/NotInLexico$")
 _NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
-_WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}(?:-[a-z]+)*?)(?:wiki|\.wikipedia\.org(?:/.*)?)?")
+_WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}?(?:-[a-z]+)*?)(?:wiki|\.wikipedia\.org(?:/.*)?)?")
 
 
 @lru_cache(maxsize=1 << 18)
@@ -94,3 +94,23 @@ def to_link(written: str, language: str = "en") -> str:
 def article_link(title: str, language: str) -> str:
     path = re.sub(r"[?#]", lambda mark: quote(mark[0]), title.replace(" ", "_"))
     return f"https://{language}.wikipedia.org/wiki/{escape_iri_part(path)}"
+
+
+def yago_link(name: str, language: str) -> str:
+    """YAGO names are Wikipedia titles, with literal escapes such as \\u0028 in them."""
+    units = re.sub(r"\\u([0-9A-Fa-f]{4})", lambda code: chr(int(code[1], 16)), name)
+    title = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return article_link(title.removeprefix("YAGO:"), language)
+
+
+@lru_cache(maxsize=1 << 18)
+def short_link(link: str, language: str | None) -> str:
+    """A Q-number, NIL or a title in that language if one means the same, else the link."""
+    base, _, name = entity(link).partition("/")
+    if base == WIKIDATA or (base == f"{language}.wikipedia.org" and not name.startswith(NIL)):
+        return (
+            name
+            if name.isprintable() and entity(to_link(name, language or "en")) == entity(link)
+            else link
+        )
+    return NIL if link == NIL_LINK else link

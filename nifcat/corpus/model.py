@@ -9,8 +9,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
-from nifcat.rdf.namespaces import SENTENCE, SETS, TYPE
-from nifcat.rdf.terms import Statement
+from nifcat.feedback import plural
+from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
+from nifcat.rdf.terms import Statement, value_of
+
+BY_LINE = "urn:nifcat:line:"
+"""The base of documents that their file gave no id, and that are known by their order alone."""
 
 
 @dataclass(slots=True)
@@ -100,6 +104,8 @@ class Document:
     """The part that was annotated, if not all of it."""
     statements: tuple[Statement, ...] = ()
     file: str | None = field(default=None, compare=False)
+    line: int | None = field(default=None, compare=False)
+    """Its line, in a file with one document a line."""
 
     def anchor(self, span: Annotation | Segment) -> str | None:
         if span.anchor is not None or self.text is None:
@@ -147,7 +153,8 @@ class Corpus:
     """How often the reader made each kind of repair."""
 
     def __repr__(self) -> str:
-        return f"<Corpus {self.name!r}: {len(self.documents)} documents, {self.size} annotations>"
+        sizes = plural(len(self.documents), "document"), plural(self.size, "annotation")
+        return f"<Corpus {self.name!r}: {', '.join(sizes)}>"
 
     @property
     def iri(self) -> str:
@@ -167,6 +174,15 @@ class Corpus:
         if about := descriptions.pop(f"<{self.iri}>", None):
             descriptions[f"<{iri}>"] = about
         return replace(self, stated_iri=iri, descriptions=descriptions)
+
+    def labels(self) -> dict[str, str]:
+        """The `rdfs:label` of each IRI that the set's data gives one."""
+        return {
+            subject[1:-1]: value_of(value)
+            for subject, statements in self.descriptions.items()
+            for predicate, value in reversed(statements)
+            if predicate == LABEL
+        }
 
     def followed(self, link: str) -> str:
         """The link itself, or what the set's own `owl:sameAs` says that it stands for."""

@@ -3,15 +3,19 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
-from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.corpus.model import BY_LINE, Annotation, Corpus, Document, Segment
 from nifcat.errors import MismatchError, SettingError
 
 
 def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
     """The documents of `other` that `reference` has too, under the reference's IRIs.
 
-    Documents pair up by IRI, else by identical text.
+    Documents pair up by IRI, else by identical text. Lines with neither id nor text go by order.
     """
+    if other.documents and all(
+        d.text is None and d.iri.startswith(BY_LINE) for d in other.documents
+    ):
+        return _by_order(reference, other)
     by_iri = {document.iri: document for document in reference.documents}
     pairs: dict[str, Document] = {}
     unpaired = []
@@ -38,6 +42,19 @@ def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
                 "cannot be compared, so make both sets from the same text."
             )
     return pairs
+
+
+def _by_order(reference: Corpus, other: Corpus) -> dict[str, Document]:
+    lines = f"{other.name} has {len(other.documents)} lines with neither id nor text"
+    if any(document.line is None for document in reference.documents):
+        raise MismatchError(f"{lines}, and {reference.name} has no line order. Add ids or texts.")
+    if len(other.documents) != len(reference.documents):
+        raise MismatchError(
+            f"{lines}, and {reference.name} has {len(reference.documents)}. Give it one line for "
+            "each document, even for those with no mention."
+        )
+    in_order = sorted(other.documents, key=lambda d: (d.file, d.line, len(d.iri), d.iri))
+    return {twin.iri: d for twin, d in zip(reference.documents, in_order, strict=True)}
 
 
 def twins(reference: Corpus, other: Corpus) -> dict[str, str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 from pyoxigraph import RdfFormat, parse
 
@@ -42,7 +43,7 @@ class Dimension:
     categories: tuple[Category, ...]
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
@@ -75,6 +76,9 @@ class Vocabulary:
     def label(self, subject: str) -> str:
         return next(iter(self.values(subject, "rdfs:label")), local_name(subject))
 
+    def name(self, category: str) -> str:
+        return unquote(local_name(category))
+
     def as_category(self, address: str) -> str | None:
         """The category that a class in the data stands for, or None if it is an entity type.
 
@@ -89,7 +93,7 @@ class Vocabulary:
 
     def find(self, name: str) -> str | None:
         """The IRI for a label, a `fel:` name, an `el:` tag or an IRI, in any letter case."""
-        return self._by_name.get(_folded(local_name(name.strip())))
+        return self._by_name.get(folded(local_name(name.strip())))
 
     def require(self, name: str) -> str:
         if found := self.find(name):
@@ -99,7 +103,7 @@ class Vocabulary:
 
     def nearest(self, name: str) -> str | None:
         """The category that a mistyped name most probably means."""
-        close = get_close_matches(_folded(local_name(name)), self._by_name, 1)
+        close = get_close_matches(folded(local_name(name)), self._by_name, 1)
         return local_name(self._by_name[close[0]]) if close else None
 
     def within(self, categories: Iterable[str], dimension: str) -> list[str]:
@@ -172,7 +176,7 @@ class Vocabulary:
         for address in (*sorted(self._groups), *self.categories):
             spellings = map(local_name, self.values(address, "nifcat:spelling"))
             for name in (local_name(address), self.label(address), *spellings):
-                if names.setdefault(_folded(name), address) != address:
+                if names.setdefault(folded(name), address) != address:
                     raise SettingError(f"two categories are both called {name!r}. Rename one.")
         return names
 

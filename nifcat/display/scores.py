@@ -66,7 +66,10 @@ def _table(evaluation: Evaluation) -> Table:
     sections.append(
         Section("Overall", [row(name, by_category[name]) for name in (ALL, END_TO_END)])
     )
-    rows = [row(f"α = {alpha:g}", list(scores.values())) for alpha, scores in by_alpha.items()]
+    rows = [
+        row("Weighted" if alpha is None else f"α = {alpha:g}", list(scores.values()))
+        for alpha, scores in by_alpha.items()
+    ]
     sections.append(Section("Fuzzy (R*, F1*)", rows))
     notes += [
         "All and the category rows judge only the links on gold spans.",

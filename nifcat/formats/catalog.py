@@ -8,6 +8,14 @@ RDF_FORMATS = {
     "rdfxml": (".rdf", ".xml", ".owl"),
     "jsonld": (".jsonld", ".json"),
 }
-READABLE = RDF_FORMATS
-WRITABLE = RDF_FORMATS
+WRITABLE: dict[str, tuple[str, ...]] = RDF_FORMATS | {
+    "jsonl": (".jsonl", ".ndjson"),
+    "elevant-predictions": (),
+    "simple-jsonl": (),
+    "csv": (".csv",),
+    "tsv": (".tsv", ".tab"),
+    "xlsx": (".xlsx",),
+    "neleval": (".neleval",),
+}
+READABLE = WRITABLE | {"conll": (".conll",), "hipe": ()}
 BY_EXTENSION = {suffix: name for name, suffixes in READABLE.items() for suffix in suffixes}

@@ -1,12 +1,19 @@
 """The one policy on defects: repair what has one provable reading, and stop at the rest."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypedDict
 
-from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.corpus.links import wiki_language
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.errors import InputError, Place
-from nifcat.feedback import plural
+from nifcat.feedback import notice, plural
+
+NO_ANNOTATIONS = (
+    "no annotations found. Each needs a document, offsets and a link (itsrdf:taIdentRef)."
+)
 
 _REPAIRS = {
     "undeclared-prefix": ("undeclared prefix supplied", "undeclared prefixes supplied"),
@@ -32,6 +39,24 @@ def describe_repairs(repairs: Counter[str]) -> list[str]:
     ]
 
 
+class ReadOptions(TypedDict, total=False):
+    format: str | None
+    """The format's name, where the extension does not tell."""
+    encoding: str | None
+    keep_going: bool
+    """Read doubtful mentions as written, and skip those that cannot be placed."""
+    kb: str | None
+    """The Wikipedia that bare titles belong to, such as `de`. English by default."""
+    vocabulary: Vocabulary | None
+
+
+def announce_repairs(corpora: Sequence[Corpus]) -> None:
+    if repaired := [corpus for corpus in corpora if corpus.repairs]:
+        repairs = describe_repairs(sum((corpus.repairs for corpus in repaired), Counter()))
+        where = repaired[0].name if len(repaired) == 1 else f"{len(repaired)} sets"
+        notice(f"Repairs in {where}: {', '.join(repairs)}. `nifcat validate` shows where.")
+
+
 @dataclass
 class Reading:
     """The options for reading one set, and the tally of what had to be repaired."""
@@ -39,7 +64,18 @@ class Reading:
     vocabulary: Vocabulary
     keep_going: bool = False
     wiki: str = "en"
+    as_written: bool = False
+    """Leave offsets and duplicates alone, so that `validate` sees them."""
     repairs: Counter[str] = field(default_factory=Counter)
+
+    def completed(self, corpus: Corpus, place: str | None = None, announce: bool = False) -> Corpus:
+        if not corpus.size:
+            raise InputError(Place(place or corpus.name), NO_ANNOTATIONS)
+        for document in () if self.as_written else corpus.documents:
+            document.merge_duplicates(corpus.vocabulary)
+        corpus.repairs = +self.repairs
+        announce_repairs([corpus] * announce)
+        return corpus
 
     def doubt(self, where: Callable[[], Place], cause: str) -> None:
         """Stop at a mention that can be placed, but perhaps wrongly."""
@@ -54,3 +90,12 @@ class Reading:
         if not self.keep_going:
             raise InputError(where(), f"{cause}. Correct it, or pass --keep-going to {effect}.")
         self.repairs[kind] += 1
+
+
+def start_reading(options: ReadOptions) -> Reading:
+    if unknown := options.keys() - ReadOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    vocabulary = options.get("vocabulary") or default_vocabulary()
+    return Reading(
+        vocabulary, options.get("keep_going", False), wiki_language(options.get("kb") or "en")
+    )

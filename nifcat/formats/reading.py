@@ -3,39 +3,30 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypeAlias, Unpack
+from urllib.parse import quote
 
-from nifcat.corpus.model import Corpus
-from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
+from nifcat.corpus.model import BY_LINE, Corpus, Document
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.feedback import notice
+from nifcat.feedback import notice, step
+from nifcat.formats.builder import Builder
 from nifcat.formats.catalog import BY_EXTENSION, READABLE
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
-from nifcat.formats.policy import Reading, describe_repairs
+from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
 from nifcat.formats.source import Source, extension, split_argument, stem
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath
 from nifcat.parallel import shared_out
 
-NO_ANNOTATIONS = (
-    "no annotations found. In NIF, nifcat looks for spans with a nif:referenceContext, offsets "
-    "and an itsrdf:taIdentRef."
-)
+if TYPE_CHECKING:
+    import rdflib
 
-SetLike = Corpus | StrPath
-"""A corpus, or a file, a folder or `NAME=PATH` to read one from."""
-
-
-class ReadOptions(TypedDict, total=False):
-    format: str | None
-    """The format's name, where the extension does not tell."""
-    encoding: str | None
-    keep_going: bool
-    """Read doubtful mentions as written, and skip those that cannot be placed."""
-    vocabulary: Vocabulary | None
+SetLike: TypeAlias = "Corpus | StrPath | rdflib.Graph"
+"""A corpus, an rdflib graph, or a file, a folder or `NAME=PATH` to read one from."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +37,16 @@ class SetFiles:
     named: bool
     """Whether the user chose the name."""
     path: Path
+    format_given: bool
     sources: tuple[tuple[Source, str], ...]
 
     @property
     def paths(self) -> tuple[Path, ...]:
         return tuple(source.path for source, _ in self.sources)
+
+    @property
+    def is_rdf(self) -> bool:
+        return all(format in SYNTAXES for _, format in self.sources)
 
     def graph(self) -> Graph:
         return Graph(RdfFile(s, SYNTAXES[name]) for s, name in self.sources if name in SYNTAXES)
@@ -72,7 +68,7 @@ def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
             )
         sources.append((Source(file, options.get("encoding")), found))
     default = path.resolve().name if path.is_dir() else stem(path)
-    return SetFiles(name or default, bool(name), path, tuple(sources))
+    return SetFiles(name or default, bool(name), path, bool(chosen), tuple(sources))
 
 
 def _folder(path: Path, any_extension: bool) -> list[Path]:
@@ -90,9 +86,11 @@ def _folder(path: Path, any_extension: bool) -> list[Path]:
     return files
 
 
-def start_reading(options: ReadOptions) -> Reading:
-    vocabulary = options.get("vocabulary") or default_vocabulary()
-    return Reading(vocabulary, options.get("keep_going", False))
+def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | SetFiles:
+    """The files that a set is in, or the set itself if it is in memory."""
+    if isinstance(source, str | PathLike):
+        return find_files(source, options)
+    return source if isinstance(source, Corpus) else _from_rdflib(source, number, options)
 
 
 def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
@@ -106,7 +104,7 @@ def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
 
 def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list[Corpus]:
     """Read several sets, with one notice for all their repairs."""
-    given = [s if isinstance(s, Corpus) else find_files(s, options) for s in sources]
+    given = [locate(source, options, number) for number, source in enumerate(sources, 1)]
     paths = {(g.name, g.path.resolve()) for g in given if isinstance(g, SetFiles)}
     names = Counter(name for name, _ in paths)
     unread = [item for item in given if isinstance(item, SetFiles)]
@@ -122,22 +120,76 @@ def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list
         corpus.vocabulary = vocabulary
         if names[item.name] > 1 and not item.named:
             corpus.name = "/".join(item.path.resolve().parts[-2:])
-    repaired = [corpus for corpus in fresh if corpus.repairs]
-    if repaired:
-        repairs = describe_repairs(sum((corpus.repairs for corpus in repaired), Counter()))
-        where = repaired[0].name if len(repaired) == 1 else f"{len(repaired)} sets"
-        notice(f"Repairs in {where}: {', '.join(repairs)}. `nifcat validate` shows where.")
+    announce_repairs(fresh)
     return [item if isinstance(item, Corpus) else fresh.pop(0) for item in given]
+
+
+def _from_rdflib(graph: "rdflib.Graph", number: int, options: ReadOptions) -> Corpus:
+    from nifcat.formats.values import from_rdflib
+
+    if not hasattr(graph, "serialize"):
+        raise SettingError(
+            f"a set is a Corpus, a path or an rdflib graph, not a {type(graph).__name__}."
+        )
+    return from_rdflib(f"graph-{number}", graph, **options)
 
 
 def read_files(files: SetFiles, reading: Reading) -> Corpus:
     with collector_paused():
         corpus = read_graph(files.graph(), files.name, reading)
-        for document in corpus.documents:
-            document.merge_duplicates(corpus.vocabulary)
-    if not corpus.size:
-        raise InputError(Place(str(files.path)), NO_ANNOTATIONS)
-    corpus.files, corpus.repairs = files.paths, +reading.repairs
-    if files.named:
-        corpus.stated_iri = None
-    return corpus
+        known = {document.iri: document for document in corpus.documents}
+        for source, format in files.sources:
+            if format not in SYNTAXES:
+                builder = Builder(corpus, str(source.path), stem(source.path), reading)
+                _read_plain(source, format, builder, by_header=not files.format_given)
+                for document in builder.finish():
+                    _add(document, known, corpus)
+        corpus.files = files.paths
+        if files.named:
+            corpus.stated_iri = None
+        return reading.completed(corpus, place=str(files.path))
+
+
+def _read_plain(source: Source, format: str, builder: Builder, by_header: bool) -> None:
+    from nifcat.formats import conll, delimited, hipe, jsonl, neleval
+
+    with step(f"Reading {source.path.name}"):
+        if format == "xlsx":
+            from nifcat.formats import xlsx
+
+            xlsx.read(source, builder)
+            return
+        text = source.text()
+        if format == "tsv" and by_header and not delimited.header_line(text, builder):
+            start = text[:1000].lstrip().upper()
+            format = (
+                "conll"
+                if start.startswith(conll.START)
+                else "hipe"
+                if hipe.START in start
+                else "neleval"
+            )
+        modules = {
+            "csv": delimited,
+            "tsv": delimited,
+            "neleval": neleval,
+            "conll": conll,
+            "hipe": hipe,
+        }
+        modules.get(format, jsonl).read(text, builder)
+
+
+def _add(document: Document, known: dict[str, Document], corpus: Corpus) -> None:
+    """Files of one set may share a document, or may each number their own from 0."""
+    twin = known.get(document.iri)
+    if twin and (
+        document.iri.startswith(BY_LINE) or (twin.text and document.text not in (None, twin.text))
+    ):
+        document.iri += f"/{quote(Path(document.file or '').name, safe='')}"
+        twin = None
+    if twin:
+        twin.text = twin.text or document.text
+        twin.annotations += document.annotations
+    else:
+        known[document.iri] = document
+        corpus.documents.append(document)

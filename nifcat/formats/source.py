@@ -12,10 +12,13 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.feedback import step
+from nifcat.feedback import notice, step
 from nifcat.output import StrPath
 
 _PIECE = 1 << 16
+SMALL = 100_000_000
+MOST_EXPANSION = 200
+"""How many times its size a file may unpack to, beyond `SMALL` bytes. Real NIF reaches about 40."""
 
 
 def extension(path: Path) -> str:
@@ -56,33 +59,75 @@ class Source:
         return InputError(self.place(line), cause)
 
     @contextmanager
-    def open(self, errors: str = "strict") -> Iterator[IO[str]]:
-        """The text with its line ends as written. Every failure becomes an `InputError`."""
-        utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
+    def _open_bytes(self) -> Iterator[io.BufferedReader]:
         opener = gzip.open if self.path.suffix.lower() == ".gz" else open
         try:
             with opener(self.path, "rb") as raw:
-                # UTF-16 with no byte-order mark is valid UTF-8, but for its NUL bytes.
-                if utf8 and b"\0" in cast(io.BufferedReader, raw).peek(2)[:2]:
-                    raise UnicodeError
-                yield io.TextIOWrapper(raw, "utf-8-sig" if utf8 else self.encoding, errors, "")
-        except UnicodeError:
-            raise self.error(
-                self._undecodable_line() if errors == "strict" else 1,
-                f"this is not {self.encoding or 'UTF-8'} text. If it is text at all, name its "
-                "encoding, as in --encoding cp1252 or --encoding utf-16.",
-            ) from None
+                yield cast(io.BufferedReader, raw)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise self.error(None, f"damaged gzip file ({error}). Copy it again.") from None
         except OSError as error:
             raise self.error(None, f"cannot read it: {error.strerror or error}.") from None
 
+    @contextmanager
+    def open(self, errors: str = "strict") -> Iterator[IO[str]]:
+        """UTF-8, or the stated encoding, with line ends as written. Failures are `InputError`s."""
+        utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
+        try:
+            with self._open_bytes() as raw:
+                # UTF-16 with no byte-order mark is valid UTF-8, but for its NUL bytes.
+                if utf8 and b"\0" in raw.peek(2)[:2]:
+                    raise UnicodeError
+                yield io.TextIOWrapper(raw, "utf-8-sig" if utf8 else self.encoding, errors, "")
+        except UnicodeError:
+            raise self._not_text(self._undecodable_line() if errors == "strict" else 1) from None
+
+    def _not_text(self, line: int | None) -> InputError:
+        return self.error(
+            line,
+            f"this is not {self.encoding or 'UTF-8'} text. If it is text at all, name its "
+            "encoding, as in --encoding cp1252 or --encoding utf-16.",
+        )
+
+    def check_size(self, size: int) -> None:
+        """Refuse a file that unpacks to far more than any real corpus does."""
+        if size > self._most_bytes():
+            raise self.error(
+                None, f"it unpacks to over {MOST_EXPANSION} times its size. Unpack it first."
+            )
+
+    def _most_bytes(self) -> int:
+        return max(SMALL, MOST_EXPANSION * self.path.stat().st_size)
+
+    def content(self) -> bytes:
+        with self._open_bytes() as raw:
+            pieces, size = [], 0
+            while piece := raw.read(1 << 24):
+                pieces.append(piece)
+                self.check_size(size := size + len(piece))
+        return b"".join(pieces)
+
+    def text(self) -> str:
+        """A file that a person may have saved: UTF-8, UTF-16 with its mark, or Windows-1252."""
+        if self.encoding:
+            return "".join(self.pieces())
+        from bs4 import UnicodeDammit
+
+        decoded = UnicodeDammit(self.content(), user_encodings=["utf-8", "windows-1252"])
+        text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        if "\0" in text[:1000] or not encoding.startswith(("utf-", "windows-1252")):
+            raise self._not_text(None)
+        if encoding == "windows-1252":
+            notice(f"{self.path} is not UTF-8, so it was read as Windows-1252. See --encoding.")
+        return text
+
     def pieces(self) -> Iterator[str]:
         """The text in large pieces, with progress."""
-        size = None if self.path.suffix.lower() == ".gz" else self.path.stat().st_size
-        with self.open() as text, step(f"Reading {self.path.name}", size) as reading:
+        with self.open() as text, step(f"Reading {self.path.name}") as reading:
+            reading.total = None if self.path.suffix.lower() == ".gz" else self.path.stat().st_size
             while piece := text.read(_PIECE):
                 reading.done += len(piece)
+                self.check_size(reading.done)
                 yield piece
 
     def lines(self) -> Iterator[str]:
@@ -100,6 +145,6 @@ class Source:
 def read_toml(path: StrPath) -> dict[str, Any]:
     source = Source(Path(path))
     try:
-        return tomllib.loads("".join(source.lines()))
+        return tomllib.loads(source.text())
     except tomllib.TOMLDecodeError as error:
         raise source.error(None, f"not valid TOML: {error}.") from None

@@ -8,6 +8,8 @@ from typing import IO, cast
 
 from nifcat.corpus.model import Corpus
 from nifcat.errors import OutputError
+from nifcat.feedback import notice, step
+from nifcat.formats import delimited, jsonl, neleval
 from nifcat.formats.catalog import BY_EXTENSION, WRITABLE
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
@@ -15,6 +17,7 @@ from nifcat.formats.source import extension
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath, replacing
 from nifcat.rdf import turtle
+from nifcat.rdf.namespaces import LABEL
 
 
 def output_format(path: StrPath, chosen: str | None = None) -> str:
@@ -41,7 +44,46 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
     """Write a corpus in the format that the extension names, gzipped if it ends in `.gz`.
 
     The file is written whole or not at all, and never over one that the corpus was read from.
+    A notice says what the format could not hold.
     """
     name = output_format(path, format)
     with replacing(path, corpus.files) as file, compressed(file, path) as out, collector_paused():
-        turtle.write(to_turtle(corpus), out, SYNTAXES[name], corpus.iri)
+        if name in SYNTAXES:
+            turtle.write(to_turtle(corpus), out, SYNTAXES[name], corpus.iri)
+        elif name == "xlsx":
+            from nifcat.formats import xlsx
+
+            xlsx.write(corpus, out)
+        else:
+            module = {"csv": delimited, "tsv": delimited, "neleval": neleval}.get(name, jsonl)
+            with step(f"Writing {corpus.name}"):
+                out.writelines(line.encode() for line in module.write(corpus, name))
+    if name not in SYNTAXES and (lost := list(_left_out(corpus, name))):
+        notice(f"{name} cannot hold these, so {path} lacks them: {', '.join(lost)}.")
+
+
+def _left_out(corpus: Corpus, format: str) -> Iterator[str]:
+    documents = corpus.documents
+    kept = (
+        ()
+        if format == "neleval"
+        else (LABEL, jsonl.TITLE)
+        if format.endswith(("jsonl", "predictions"))
+        else (LABEL,)
+    )
+    statements = [*corpus.descriptions.values(), *(document.statements for document in documents)]
+    found = {
+        "sentences and other spans without links": any(d.segments for d in documents),
+        "other RDF statements": any(p not in kept for group in statements for p, _ in group)
+        or any(a.origin for a in corpus.annotations()),
+    }
+    if format == "neleval":
+        found |= {
+            "the texts": any(document.text for document in documents),
+            "documents with no mentions": any(not document.annotations for document in documents),
+            "evaluation spans": any(document.evaluation_span for document in documents),
+            "categories": any(a.categories for a in corpus.annotations()),
+            "degrees": any(a.degree is not None for a in corpus.annotations()),
+            "all but one type": any(len(a.types) > 1 for a in corpus.annotations()),
+        }
+    return (name for name, present in found.items() if present)

@@ -11,7 +11,8 @@ from nifcat.errors import NifcatError, SettingError
 from nifcat.feedback import plural
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.reading import ReadOptions, SetFiles, SetLike, find_files, read_all
+from nifcat.formats.policy import ReadOptions
+from nifcat.formats.reading import SetFiles, SetLike, locate, read_all
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.scoring.statistics import Statistics, stats
@@ -71,7 +72,8 @@ def prepare(
 ) -> list[Dataset]:
     if not sets:
         raise SettingError("give at least one set to publish.")
-    cubes = [None if isinstance(s, Corpus) else _cube(find_files(s, options), base) for s in sets]
+    located = [locate(source, options, number) for number, source in enumerate(sets, 1)]
+    cubes = [None if isinstance(item, Corpus) else _cube(item, base) for item in located]
     corpora = read_all([s for s, cube in zip(sets, cubes, strict=True) if not cube], **options)
     datasets = []
     for original in corpora:
@@ -103,7 +105,7 @@ def prepare(
 
 def _cube(files: SetFiles, base: str | None) -> Dataset | None:
     """The scores that `evaluate --format turtle` wrote, if that is what these files hold."""
-    if len(files.sources) > 1 or ns.PREFIXES["qb"] not in next(files.sources[0][0].pieces(), ""):
+    if not files.is_rdf or ns.PREFIXES["qb"] not in next(files.sources[0][0].pieces(), ""):
         return None
     graph = files.graph()
     nodes = graph.nodes.values()

@@ -1,10 +1,10 @@
 """VoID, DCAT and provenance for what is published. It holds no time stamp and no local path."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from nifcat.digests import file_sha256
 from nifcat.formats.policy import describe_repairs
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
@@ -124,9 +124,7 @@ def _distributions(downloads: Sequence[Download], base: str) -> Iterator[Part]:
 
 def _provenance(dataset: Dataset) -> Iterator[Part]:
     for number, file in enumerate(dataset.files, 1):
-        with file.open("rb") as content:
-            sha256 = hashlib.file_digest(content, "sha256").hexdigest()
-        clauses = ["a prov:Entity", f"dct:title {literal(file.name)}", _checksum(sha256)]
+        clauses = ["a prov:Entity", f"dct:title {literal(file.name)}", _checksum(file_sha256(file))]
         yield "prov:wasDerivedFrom", f"source-{number}", clauses
     repairs = describe_repairs(dataset.corpus.repairs) if dataset.corpus else []
     clauses = ["a prov:Activity", f'rdfs:label "Conversion by nifcat {__version__}"']

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Unpack
 
 from nifcat.errors import SettingError
-from nifcat.formats.reading import ReadOptions, SetLike, start_reading
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath
 from nifcat.publishing.datasets import prepare

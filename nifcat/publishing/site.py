@@ -1,6 +1,5 @@
 """A folder that can be hosted as it is."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -10,6 +9,7 @@ from typing import IO
 from pyoxigraph import RdfFormat
 
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.digests import file_sha256
 from nifcat.display.pages import render, vocabulary_page
 from nifcat.errors import OutputError, SettingError
 from nifcat.formats.writing import compressed
@@ -22,11 +22,6 @@ from nifcat.validation.rules import shapes_text
 
 MANIFEST = "SHA256SUMS"
 _RESERVED = ("vocabulary", "shapes", "void")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 class _Folder:
@@ -51,9 +46,9 @@ class _Folder:
         with compressed(draft, name) as out:
             fill(out)
         draft.flush()
-        self.written[name] = sha256 = _sha256(Path(draft.name))
+        self.written[name] = sha256 = file_sha256(Path(draft.name))
         mine = (sha256, self._earlier.get(name))
-        if name != MANIFEST and target.is_file() and _sha256(target) not in mine:
+        if name != MANIFEST and target.is_file() and file_sha256(target) not in mine:
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
@@ -69,7 +64,7 @@ class _Folder:
         return [
             f
             for f, sha in files.items()
-            if f.is_file() and _sha256(f) == sha and f.resolve() not in inputs
+            if f.is_file() and file_sha256(f) == sha and f.resolve() not in inputs
         ]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nifcat.corpus.links import entity, knowledge_base
+from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
 from nifcat.errors import MismatchError
@@ -23,11 +23,21 @@ class Sides(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, gold: Corpus, systems: Sequence[Corpus], settings: Settings) -> None:
+    def __init__(
+        self, gold: Corpus, systems: Sequence[Corpus], settings: Settings, wiki: str
+    ) -> None:
         self.gold = gold
         self.systems = systems
         self.settings = settings
         self._entities = [self._entities_of(corpus) for corpus in (gold, *systems)]
+        if settings.same_as:
+            from nifcat.formats.same_as import representatives
+
+            known = {name for entities in self._entities for name in entities.values()}
+            same = representatives(settings.same_as, known, wiki)
+            self._entities = [
+                {link: same[name] for link, name in e.items()} for e in self._entities
+            ]
         self._pairs = [pair(gold, system) for system in systems]
         for system, pairs, entities in zip(systems, self._pairs, self._entities[1:], strict=True):
             check_documents(
@@ -70,6 +80,8 @@ class Comparison:
     ) -> list[Link]:
         if document.evaluation_span:
             annotations = list(filter(document.covers, annotations))
+        if self.settings.nil == "ignore":
+            annotations = [a for a in annotations if entities[a.link] != NIL]
         return [(a.begin, a.end, entities[a.link], a) for a in annotations]
 
 
@@ -88,11 +100,12 @@ def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared
 
 
 def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
-    in_gold, in_system = in_gold - {"NIL"}, in_system - {"NIL"}
+    in_gold, in_system = in_gold - {NIL}, in_system - {NIL}
     if in_gold and in_system and in_gold.isdisjoint(in_system):
         raise MismatchError(
             f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
-            f"{', '.join(sorted(in_system)[:3])}, so no link could match."
+            f"{', '.join(sorted(in_system)[:3])}, so no link could match. Pass --same-as "
+            "FILE with a mapping between them, or --kb if titles are in another language."
         )
 
 

@@ -35,17 +35,24 @@ class Counts:
 
 
 def run_queries(
-    select: Select, gold: str, systems: Sequence[str], weights: Mapping[str, float]
+    select: Select, gold: str, systems: Sequence[str], weights: Mapping[str, float] | None
 ) -> Counts:
-    """Count on a store that holds the sets as the named graphs `gold` and `systems`."""
+    """Count on a store that holds the sets as the named graphs `gold` and `systems`.
+
+    With no `weights`, the degrees are those that the gold standard states.
+    """
     counts = Counts()
-    values = " ".join(f"(<{c}> {decimal(w)})" for c, w in {**weights, ANNOTATION: 1.0}.items())
+    values = " ".join(
+        f"(<{c}> {decimal(w)})" for c, w in {**(weights or {}), ANNOTATION: 1.0}.items()
+    )
     for index, system in ((OF_GOLD, gold), *enumerate(systems)):
         for name in ("gold",) if index == OF_GOLD else ("predicted", "correct", "linked"):
             for row in select(count_query(name, gold, system)):
                 part = int(row.get("slice", WHOLE))
                 counts.mentions[name, index, part, row.get("category", "")] += int(row["mentions"])
-        for row in select(count_query("degrees", gold, system, values)):
+        for row in select(
+            count_query("stated" if weights is None else "degrees", gold, system, values)
+        ):
             if "lowest" in row:
                 degrees = float(row["lowest"]), float(row["highest"])
                 counts.degrees[index, int(row.get("slice", WHOLE)), *degrees] += int(
@@ -55,7 +62,7 @@ def run_queries(
 
 
 def count(
-    comparison: Comparison, weights: Mapping[str, float], slicer: Slicer | None = None
+    comparison: Comparison, weights: Mapping[str, float] | None, slicer: Slicer | None = None
 ) -> Counts:
     """Count on the embedded store, loaded with only the triples that the queries touch."""
     systems = [f"{SYSTEM}{index}" for index in range(len(comparison.systems))]
@@ -109,6 +116,8 @@ class _Triples:
         for begin, end, target, annotation in links:
             mention = f"{number} {begin} {end}"
             rest = f";a {self._classes(annotation.categories)}" if is_gold else ""
+            if is_gold and annotation.degree is not None:
+                rest += f";nifcat:degree {decimal(annotation.degree)} "
             if self._slicer and (parts := self._slicer(document, annotation)):
                 rest += f";nifcat:slice {','.join(map(str, parts))} "
             key = entities.setdefault(target, len(entities))

@@ -8,7 +8,8 @@ from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
 from nifcat.digests import digest
 from nifcat.errors import SettingError
-from nifcat.formats.reading import ReadOptions, SetLike, read_all, start_reading
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike, read_all
 from nifcat.memory import collector_paused
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import OF_GOLD, WHOLE, Counts, count
@@ -48,14 +49,19 @@ def evaluate(
         truth, *others = store.find([str(name) for name in (gold, *systems)])
         names = [row["name"] for row in others]
         check_names(names)
-        counts = count_remotely(store, truth, others, _weights(vocabulary))
+        counts = count_remotely(
+            store, truth, others, None if settings.weights else _weights(vocabulary)
+        )
         return _evaluation(counts, truth["name"], truth["fingerprint"], names, vocabulary, settings)
     with collector_paused():
         reference, *answers = read_all([gold, *systems], **options)
         names = [system.name for system in answers]
         check_names(names)
         vocabulary = reference.vocabulary
-        counts = count(Comparison(reference, answers, settings), _weights(vocabulary))
+        counts = count(
+            Comparison(reference, answers, settings, start_reading(options).wiki),
+            None if settings.weights else _weights(vocabulary),
+        )
         return _evaluation(
             counts, reference.name, fingerprint(reference), names, vocabulary, settings
         )
@@ -78,11 +84,11 @@ def _evaluation(
     for index, system in enumerate(systems):
         rows = list(_scores(counts, index, system, vocabulary))
         scores += rows
-        for alpha in settings.alphas:
+        for alpha in [None] if settings.weights else map(float, settings.alphas):
             total, found = (_degree_sum(counts, side, alpha) for side in (OF_GOLD, index))
             precision, recall = rows[-1].precision, ratio(found, total)
             f1 = harmonic_mean(precision, recall)
-            fuzzy.append(FuzzyScore(system, float(alpha), precision, recall, f1, total))
+            fuzzy.append(FuzzyScore(system, alpha, precision, recall, f1, total))
     fields = {"nifcat": __version__, "gold": f"{gold}@{gold_digest}", **settings.signature()}
     if len(vocabulary.files) > 1:
         fields["vocabulary"] = digest(vocabulary.turtle())
@@ -104,9 +110,9 @@ def _scores(counts: Counts, index: int, system: str, vocabulary: Vocabulary) -> 
     yield Score.of(system, END_TO_END, gold, mentions["linked", index, WHOLE, ""], correct)
 
 
-def _degree_sum(counts: Counts, side: int, alpha: float) -> float:
+def _degree_sum(counts: Counts, side: int, alpha: float | None) -> float:
     return sum(
-        mentions * (lowest or alpha)
+        mentions * (lowest or alpha or 0)
         for (system, _, lowest, _), mentions in sorted(counts.degrees.items())
         if system == side
     )

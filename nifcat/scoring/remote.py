@@ -11,7 +11,7 @@ from nifcat.store.queries import Row, count_query
 
 
 def count_remotely(
-    endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Mapping[str, float]
+    endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Mapping[str, float] | None
 ) -> Counts:
     def totals(name: str, system: Row) -> Row:
         rows = endpoint.select(count_query(name, gold["graph"], system["graph"]))

@@ -6,7 +6,8 @@ from typing import Unpack
 
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
-from nifcat.formats.reading import ReadOptions, SetLike, read_all, start_reading
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike, read_all
 from nifcat.store import embedded
 from nifcat.store.queries import GOLD, Row, Select, count_query
 

@@ -1,6 +1,6 @@
 """Giving each result its file, its line and the text around its span."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from functools import cache, cached_property
 
@@ -36,11 +36,11 @@ class Locator:
     """`places` gives the place of each node of a graph that was not parsed from a file."""
 
     def __init__(
-        self, graph: Graph, whole: Place, places: Mapping[str, Place] | None = None
+        self, graph: Graph, whole: Place, places: Callable[[], Mapping[str, Place]] | None = None
     ) -> None:
         self._graph = graph
         self._whole = whole
-        self._places = places
+        self._places = places and cache(places)
         self._text = cache(value_of)
 
     def findings(
@@ -53,8 +53,8 @@ class Locator:
             node, ordinal = self._triple(result)
             message = suggest(result._replace(node=""))
             where = self._whole if ordinal is None else ordinal
-            if self._places is not None:
-                where = self._places.get(node.subject, self._whole) if node else self._whole
+            if self._places:
+                where = self._places().get(node.subject, self._whole) if node else self._whole
             pending.append((result._replace(message=message), node, where))
         for kind, subject, found, where in self._graph.repairs:
             if kind in rules:

@@ -1,5 +1,7 @@
 """Validating sets."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from nifcat.corpus.model import Corpus
@@ -8,7 +10,8 @@ from nifcat.errors import InputError, Place, SettingError
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.names import places_of_nodes
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.reading import NO_ANNOTATIONS, ReadOptions, SetLike, find_files, start_reading
+from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, announce_repairs, start_reading
+from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.memory import collector_paused
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
@@ -71,12 +74,16 @@ def _annotations_in(graph: Graph) -> int:
 
 
 def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabulary, Place]:
-    if isinstance(source, Corpus):
-        graph, whole = Graph.of_quads(turtle.quads(to_turtle(source))), Place(source.name)
-        return graph, Locator(graph, whole, places_of_nodes(source)), source.vocabulary, whole
-    files = find_files(source, options)
-    graph, whole = files.graph(), Place(str(files.path))
-    return graph, Locator(graph, whole), start_reading(options).vocabulary, whole
+    found, reading = locate(source, options), start_reading(options)
+    whole = Place(found.name if isinstance(found, Corpus) else str(found.path))
+    if not isinstance(found, Corpus):
+        if found.is_rdf:
+            graph = found.graph()
+            return graph, Locator(graph, whole), reading.vocabulary, whole
+        found = read_files(found, replace(reading, as_written=True))
+        announce_repairs([found])
+    graph = Graph.of_quads(turtle.quads(to_turtle(found)))
+    return graph, Locator(graph, whole, partial(places_of_nodes, found)), found.vocabulary, whole
 
 
 class _Checker:
