@@ -2,6 +2,7 @@
 
 import collections.abc
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 
@@ -33,9 +34,12 @@ def pyshifty(data, shapes):
 def neleval(*arguments):
     # It was written for a Python that still had this name.
     collections.Sequence = collections.abc.Sequence
+    from joblib import parallel_config
     from neleval.__main__ import main
 
-    main(list(arguments))
+    # Forked workers inherit the name above, and spawned ones would not.
+    with parallel_config("multiprocessing") if "-j" in arguments else nullcontext():
+        main(list(arguments))
 
 
 if __name__ == "__main__":

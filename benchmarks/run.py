@@ -66,7 +66,24 @@ def tsv():
     compare("`evaluate`, 200,000 mentions in TSV", ours, "neleval", theirs, 1)
 
 
-SECTIONS = {section.__name__: section for section in (evaluate, validate, publish, tsv)}
+def explain():
+    plain = process(*NIFCAT, "evaluate", GOLD, *SYSTEMS)
+    compare(
+        "`report`, the paper's data",
+        process(*NIFCAT, "report", GOLD, *SYSTEMS),
+        "plain `evaluate`",
+        plain,
+        1 / 8,
+    )
+    for corpus in nifcat.read_all([GOLD, SYSTEMS[-1]]):
+        nifcat.write(corpus, "gold.tsv" if corpus.name == "gold" else "system.tsv", "neleval")
+    options = "-m", "strong_all_match", "-n", 10_000, "-j", -1, "-g", "gold.tsv"
+    theirs = process(*PEER, "neleval", "confidence", *options, "system.tsv")
+    ours = process(*NIFCAT, "evaluate", "gold.tsv", "system.tsv", "--intervals")
+    compare("10,000 resamples, one system", ours, "neleval confidence", theirs, 2)
+
+
+SECTIONS = {section.__name__: section for section in (evaluate, validate, publish, tsv, explain)}
 
 if __name__ == "__main__":
     if not SYSTEMS:

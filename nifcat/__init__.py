@@ -12,6 +12,7 @@ _HOMES = {
     "corpus.vocabulary": "Vocabulary",
     "display.answers": "format_answer",
     "display.findings": "format_findings",
+    "display.outcomes": "write_outcomes",
     "display.scores": "format_scores",
     "display.statistics": "format_stats",
     "errors": "InputError MismatchError NifcatError OutputError ServiceError SettingError",
@@ -24,8 +25,10 @@ _HOMES = {
     "publishing.publication": "Publication",
     "publishing.publisher": "publish",
     "querying": "named_queries query query_text",
+    "reporting.page": "report",
     "scoring.evaluation": "evaluate",
-    "scoring.scores": "Evaluation FuzzyScore Score",
+    "scoring.outcomes": "Outcome outcomes",
+    "scoring.scores": "Evaluation FuzzyScore Interval PairedTest Ranking Score SliceScore",
     "scoring.settings": "Settings",
     "scoring.statistics": "Statistics stats",
     "serving.sandbox": "Limits",
@@ -46,6 +49,7 @@ if TYPE_CHECKING:
     from nifcat.corpus.vocabulary import Vocabulary as Vocabulary
     from nifcat.display.answers import format_answer as format_answer
     from nifcat.display.findings import format_findings as format_findings
+    from nifcat.display.outcomes import write_outcomes as write_outcomes
     from nifcat.display.scores import format_scores as format_scores
     from nifcat.display.statistics import format_stats as format_stats
     from nifcat.errors import InputError as InputError
@@ -69,10 +73,17 @@ if TYPE_CHECKING:
     from nifcat.querying import named_queries as named_queries
     from nifcat.querying import query as query
     from nifcat.querying import query_text as query_text
+    from nifcat.reporting.page import report as report
     from nifcat.scoring.evaluation import evaluate as evaluate
+    from nifcat.scoring.outcomes import Outcome as Outcome
+    from nifcat.scoring.outcomes import outcomes as outcomes
     from nifcat.scoring.scores import Evaluation as Evaluation
     from nifcat.scoring.scores import FuzzyScore as FuzzyScore
+    from nifcat.scoring.scores import Interval as Interval
+    from nifcat.scoring.scores import PairedTest as PairedTest
+    from nifcat.scoring.scores import Ranking as Ranking
     from nifcat.scoring.scores import Score as Score
+    from nifcat.scoring.scores import SliceScore as SliceScore
     from nifcat.scoring.settings import Settings as Settings
     from nifcat.scoring.statistics import Statistics as Statistics
     from nifcat.scoring.statistics import stats as stats

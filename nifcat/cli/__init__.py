@@ -18,7 +18,7 @@ def main() -> None:
 
 for commands in (
     (starting.demo, starting.fetch, scoring.stats, validating.validate, converting.convert),
-    (scoring.evaluate, publishing.publish, publishing.query, publishing.serve),
+    (scoring.evaluate, scoring.report, publishing.publish, publishing.query, publishing.serve),
 ):
     for command in commands:
         main.add_command(command)

@@ -5,8 +5,62 @@ from typing import Any
 import click
 
 import nifcat
-from nifcat.cli.console import emit
-from nifcat.cli.options import TABLE_FORMATS, on_endpoint, prints, reads_sets
+from nifcat.cli.console import emit, say
+from nifcat.cli.options import TABLE_FORMATS, Command, on_endpoint, prints, reads_sets
+
+_SETTINGS = (
+    click.option(
+        "--alpha",
+        "alphas",
+        type=float,
+        multiple=True,
+        default=(0, 0.5, 1),
+        metavar="A",
+        help="Weight of non-strict categories; 0, 0.5 and 1.",
+    ),
+    click.option("--weights", metavar="FILE", help="Weights: a file, a profile, or stated."),
+    click.option(
+        "--degree",
+        type=click.Choice(["lowest", "highest"]),
+        default="lowest",
+        help="Which alternative gives a mention its degree.",
+    ),
+    click.option(
+        "--measure",
+        type=click.Choice(["link", "recognition", "disambiguation", "overlap", "entities"]),
+        default="link",
+        metavar="NAME",
+        help="link, recognition, disambiguation, overlap or entities.",
+    ),
+    click.option("--macro", is_flag=True, help="Average over documents."),
+    click.option(
+        "--threshold", type=float, metavar="C", help="Drop predictions below this confidence."
+    ),
+    click.option(
+        "--nil",
+        type=click.Choice(["link", "ignore"]),
+        default="link",
+        help="Score NIL as a link, or leave it out.",
+    ),
+    click.option(
+        "--same-as", multiple=True, metavar="FILE", help="Links that are the same entity."
+    ),
+    click.option(
+        "--only", multiple=True, metavar="CATEGORY", help="Score only these gold mentions."
+    ),
+    click.option("--except", "exclude", multiple=True, metavar="CATEGORY", help="Leave these out."),
+    click.option(
+        "--resamples", type=int, default=10_000, metavar="N", help="For intervals and tests; 10000."
+    ),
+    click.option("--seed", type=int, default=0, metavar="N", help="For intervals and tests; 0."),
+)
+
+
+def _compares_sets(command: Command) -> Command:
+    for option in reversed(_SETTINGS):
+        command = option(command)
+    command = click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)(command)
+    return click.argument("gold")(command)
 
 
 @click.command()
@@ -16,36 +70,29 @@ from nifcat.cli.options import TABLE_FORMATS, on_endpoint, prints, reads_sets
 @reads_sets
 def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Any) -> None:
     """Count documents, mentions, annotations and categories."""
-    emit(
-        nifcat.format_stats(
-            nifcat.stats(*sets, endpoint=endpoint, **reading), format, reading["vocabulary"]
-        )
-    )
+    counted = nifcat.stats(*sets, endpoint=endpoint, **reading)
+    emit(nifcat.format_stats(counted, format, reading["vocabulary"]))
 
 
 @click.command()
-@click.argument("gold")
-@click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)
 @prints(*TABLE_FORMATS, "turtle")
 @click.option(
-    "--alpha",
-    "alphas",
-    type=float,
-    multiple=True,
-    default=(0, 0.5, 1),
-    help="Weight of the non-strict categories. Repeatable; by default 0, 0.5 and 1.",
+    "--by",
+    type=click.Choice(["corpus", "document", "type", "combination"]),
+    metavar="SLICE",
+    help="corpus, document, type or combination.",
 )
-@click.option("--weights", type=click.Choice(["stated"]), help="Use stated degrees.")
-@click.option(
-    "--nil", type=click.Choice(["link", "ignore"]), default="link", help="How NIL counts."
-)
-@click.option("--same-as", multiple=True, metavar="FILE", help="Links that are the same entity.")
+@click.option("--sweep", is_flag=True, help="Show where the ranking changes with alpha.")
+@click.option("--intervals", is_flag=True, help="Add bootstrap intervals and paired tests.")
+@click.option("--errors", metavar="FILE", help="List every outcome, as .csv or .jsonl.")
+@_compares_sets
 @on_endpoint
 @reads_sets
 def evaluate(
     gold: str,
     systems: tuple[str, ...],
     format: str,
+    errors: str | None,
     endpoint: str | None,
     reading: Any,
     **chosen: Any,
@@ -54,4 +101,19 @@ def evaluate(
     evaluation = nifcat.evaluate(
         gold, *systems, settings=nifcat.Settings(**chosen), endpoint=endpoint, **reading
     )
+    if errors:
+        nifcat.write_outcomes(evaluation, errors)
     emit(nifcat.format_scores(evaluation, format))
+
+
+@click.command()
+@click.option("-o", "--output", default="report.html", show_default=True, metavar="FILE")
+@click.option("--plots", metavar="DIR", help="Save the figures there too.")
+@click.option("--plot-format", type=click.Choice(["svg", "pdf"]), default="svg")
+@_compares_sets
+@reads_sets
+def report(gold: str, systems: tuple[str, ...], reading: Any, **chosen: Any) -> None:
+    """Write the scores as a page to explore."""
+    targets = {name: chosen.pop(name) for name in ("output", "plots", "plot_format")}
+    nifcat.report(gold, *systems, settings=nifcat.Settings(**chosen), **targets, **reading)
+    say(f"Wrote {targets['output']}. Open it in a browser.")

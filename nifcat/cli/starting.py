@@ -12,6 +12,7 @@ _SYSTEMS = "systems/Namely.ttl systems/Linkmore.ttl"
 _DEMO = (
     "validate gold.ttl",
     f"evaluate gold.ttl {_SYSTEMS}",
+    f"report gold.ttl {_SYSTEMS} -o report.html",
     "query mentions gold.ttl --bind category=Metonymic",
     f"publish gold.ttl {_SYSTEMS} --to site --metadata metadata.toml",
 )

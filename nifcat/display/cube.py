@@ -11,17 +11,21 @@ _RATIOS = ("precision", "recall", "f1")
 
 
 def cube(evaluation: Evaluation) -> str:
-    """Two data sets: the scores by system and category, and the fuzzy ones by system and α."""
+    """A data set each for the scores by category, those by slice, and the fuzzy ones."""
     base = f"urn:nifcat:scores:{digest(repr(evaluation), 8)}"
     rows = {c.name: f"<{c.iri}>" for c in evaluation.vocabulary.categories.values()}
     rows |= {ALL: "nifcat:All", END_TO_END: "nifcat:EndToEnd"}
     data = evaluation.as_json()
-    crisp = [{**row, "category": turtle.shorten(rows[row["category"]])} for row in data["scores"]]
+    crisp, slices = (
+        [{**row, "category": turtle.shorten(rows[row["category"]])} for row in data.get(name, ())]
+        for name in ("scores", "slices")
+    )
     measures = ("gold", "predicted", "correct", *_RATIOS)
     return "".join(
         [
             turtle.header([*turtle.NIF_PREFIXES, "qb"]),
             *_data_set(f"{base}:crisp", evaluation, crisp, ("category",), measures),
+            *_data_set(f"{base}:slices", evaluation, slices, ("category",), measures),
             *_data_set(f"{base}:fuzzy", evaluation, data["fuzzy"], ("alpha",), _RATIOS),
         ]
     )
@@ -34,6 +38,8 @@ def _data_set(
     dimensions: Sequence[str],
     measures: Sequence[str],
 ) -> Iterator[str]:
+    if not rows:
+        return
     dimensions = [d for d in ("system", "slice", *dimensions) if rows[0].get(d) is not None]
     about = ["a qb:DataSet", f"nifcat:signature {literal(evaluation.signature)}"]
     yield turtle.block(f"<{iri}>", [*about, f"qb:structure <{iri}:structure>"])

@@ -23,6 +23,7 @@ def _templates() -> Environment:
     )
     environment.filters |= {"prefixed": prefixed, "thousands": "{:,}".format}
     environment.tests["web"] = lambda iri: str(iri).startswith(("http://", "https://"))
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals |= {"version": __version__}
     return environment
 

@@ -67,6 +67,9 @@ def _terminal(table: Table) -> str:
     width = shutil.get_terminal_size().columns
     rows = [row for section in table.sections for row in section.rows]
     labels = [printable("  " * bool(s.title) + r.label) for s in table.sections for r in s.rows]
+    # The end of a long label, such as a document's IRI, is what tells it from the others.
+    longest = max(20, width - 26)
+    labels = [label if len(label) <= longest else f"  …{label[3 - longest :]}" for label in labels]
     label_width = max(map(cell_len, [table.corner, *labels]))
     columns, at = [], 0
     for group in table.groups:
@@ -142,6 +145,7 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
     "|": r"\textbar{}",
     "[": "{[}",
     "α": r"$\alpha$",
+    "Δ": r"$\Delta$",
     "–": "--",
 }
 

@@ -42,9 +42,12 @@ def read(source: Source, builder: Builder) -> None:
     try:
         source.check_size(sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
         content.seek(0)
-        book = CalamineWorkbook.from_filelike(content, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(content)
         sheets = {
-            name: [list(map(_text, row)) for row in book.get_sheet_by_name(name).to_python(False)]
+            name: [
+                list(map(_text, row))
+                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+            ]
             for name in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:

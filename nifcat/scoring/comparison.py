@@ -1,17 +1,17 @@
 """A gold standard and its systems, lined up document by document as scoring sees them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
+from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import MismatchError
 from nifcat.feedback import notice, plural
+from nifcat.scoring.measures import MEASURES, Link
 from nifcat.scoring.settings import Settings
-
-Link = tuple[int, int, str, Annotation]
-"""The offsets and the entity that an annotation is judged by, and the annotation."""
 
 
 class Sides(NamedTuple):
@@ -38,11 +38,18 @@ class Comparison:
             self._entities = [
                 {link: same[name] for link, name in e.items()} for e in self._entities
             ]
+        self._wanted = _filter(settings, gold.vocabulary)
         self._pairs = [pair(gold, system) for system in systems]
         for system, pairs, entities in zip(systems, self._pairs, self._entities[1:], strict=True):
             check_documents(
                 gold.name, system.name, len(gold.documents), len(system.documents), len(pairs)
             )
+            if settings.threshold is not None and all(
+                a.confidence is None for a in system.annotations()
+            ):
+                notice(f"{system.name} has no confidences, so the threshold leaves it as it is.")
+            if settings.measure == "recognition":
+                continue
             bases = ({*map(knowledge_base, e.values())} for e in (self._entities[0], entities))
             check_knowledge_bases(gold.name, system.name, *bases)
             self._check_answers(system, pairs, entities)
@@ -68,12 +75,30 @@ class Comparison:
         for document in self.gold.documents:
             gold = self._links(document, document.annotations, self._entities[0])
             systems = [
-                self._links(document, best_scored(pairs[document.iri].annotations), entities)
-                if document.iri in pairs
-                else []
+                self._links(document, self._answers(pairs.get(document.iri)), entities)
                 for pairs, entities in zip(self._pairs, self._entities[1:], strict=True)
             ]
+            if self.settings.measure != "entities":
+                gold, systems = MEASURES[self.settings.measure](gold, systems)
+            if self._wanted:
+                # A link on a mention that was filtered out is neither right nor wrong.
+                kept = [link for link in gold if self._wanted(link[3].categories)]
+                dropped = {link[:2] for link in gold} - {link[:2] for link in kept}
+                systems = [[link for link in links if link[:2] not in dropped] for links in systems]
+                gold = kept
+            # Filtering goes by spans, which this measure does away with.
+            if self.settings.measure == "entities":
+                gold, systems = MEASURES["entities"](gold, systems)
             yield Sides(document, gold, systems)
+
+    def _answers(self, document: Document | None) -> list[Annotation]:
+        answers, least = (
+            best_scored(document.annotations) if document else [],
+            self.settings.threshold,
+        )
+        if least is None:
+            return answers
+        return [a for a in answers if a.confidence is None or a.confidence >= least]
 
     def _links(
         self, document: Document, annotations: list[Annotation], entities: dict[str, str]
@@ -83,6 +108,26 @@ class Comparison:
         if self.settings.nil == "ignore":
             annotations = [a for a in annotations if entities[a.link] != NIL]
         return [(a.begin, a.end, entities[a.link], a) for a in annotations]
+
+
+def _filter(settings: Settings, vocabulary: Vocabulary) -> Callable[[tuple[str, ...]], bool] | None:
+    """The test of an annotation's categories that `only` and `exclude` make, if they are given."""
+    if not (settings.only or settings.exclude):
+        return None
+    only, excluded = (
+        set(map(vocabulary.require, names)) for names in (settings.only, settings.exclude)
+    )
+    groups = [
+        only.intersection(vocabulary.with_ancestors(c.iri for c in dimension.categories))
+        for dimension in vocabulary.dimensions
+    ]
+
+    @cache
+    def wanted(categories: tuple[str, ...]) -> bool:
+        stated = set(vocabulary.with_ancestors(categories))
+        return not stated & excluded and all(stated & group for group in groups if group)
+
+    return wanted
 
 
 def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared: int) -> None:

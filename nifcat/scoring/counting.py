@@ -1,20 +1,22 @@
 """Running the counting queries. Counts add up over documents, so batches can be summed."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from nifcat.corpus.model import Annotation, Document
+from nifcat.corpus.model import Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
 from nifcat.feedback import step
 from nifcat.rdf.terms import decimal
-from nifcat.scoring.comparison import Comparison, Link, Sides
+from nifcat.scoring.comparison import Comparison, Sides
+from nifcat.scoring.measures import Link
+from nifcat.scoring.weights import Weights
 from nifcat.store import embedded
 from nifcat.store.queries import GOLD, SYSTEM, Select, count_query
 
-Slicer = Callable[[Document, Annotation], Sequence[int]]
-"""The numbers of the slices that an annotation in a gold document is counted under."""
+Slicer = Callable[[Document, Link], Sequence[int]]
+"""The numbers of the slices that a link in a gold document is counted under."""
 
 OF_GOLD = -1
 WHOLE = -1
@@ -26,17 +28,18 @@ class Counts:
 
     mentions: Counter[tuple[str, int, int, str]] = field(default_factory=Counter)
     """By query, system, slice and category."""
-    degrees: Counter[tuple[int, int, float, float]] = field(default_factory=Counter)
-    """By system, slice, lowest degree and highest degree."""
+    degrees: dict[tuple[int, int], Counter[tuple[float, float]]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
+    """By system and slice, then by lowest and highest degree."""
 
     def add(self, other: "Counts") -> None:
         self.mentions.update(other.mentions)
-        self.degrees.update(other.degrees)
+        for key, mentions in other.degrees.items():
+            self.degrees[key].update(mentions)
 
 
-def run_queries(
-    select: Select, gold: str, systems: Sequence[str], weights: Mapping[str, float] | None
-) -> Counts:
+def run_queries(select: Select, gold: str, systems: Sequence[str], weights: Weights) -> Counts:
     """Count on a store that holds the sets as the named graphs `gold` and `systems`.
 
     With no `weights`, the degrees are those that the gold standard states.
@@ -55,15 +58,11 @@ def run_queries(
         ):
             if "lowest" in row:
                 degrees = float(row["lowest"]), float(row["highest"])
-                counts.degrees[index, int(row.get("slice", WHOLE)), *degrees] += int(
-                    row["mentions"]
-                )
+                counts.degrees[index, int(row.get("slice", WHOLE))][degrees] += int(row["mentions"])
     return counts
 
 
-def count(
-    comparison: Comparison, weights: Mapping[str, float] | None, slicer: Slicer | None = None
-) -> Counts:
+def count(comparison: Comparison, weights: Weights, slicer: Slicer | None = None) -> Counts:
     """Count on the embedded store, loaded with only the triples that the queries touch."""
     systems = [f"{SYSTEM}{index}" for index in range(len(comparison.systems))]
     total = comparison.gold.size
@@ -113,12 +112,13 @@ class _Triples:
         entities: dict[str, int],
         is_gold: bool,
     ) -> None:
-        for begin, end, target, annotation in links:
+        for link in links:
+            begin, end, target, annotation = link
             mention = f"{number} {begin} {end}"
             rest = f";a {self._classes(annotation.categories)}" if is_gold else ""
             if is_gold and annotation.degree is not None:
                 rest += f";nifcat:degree {decimal(annotation.degree)} "
-            if self._slicer and (parts := self._slicer(document, annotation)):
+            if self._slicer and (parts := self._slicer(document, link)):
                 rest += f";nifcat:slice {','.join(map(str, parts))} "
             key = entities.setdefault(target, len(entities))
             keys = f'nifcat:mentionKey "{mention}";nifcat:key "{mention} {key}"'

@@ -1,29 +1,25 @@
 """Scoring systems against a gold standard."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Unpack
 
 from nifcat.corpus.fingerprint import fingerprint
 from nifcat.corpus.pairing import check_names
-from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
-from nifcat.digests import digest
+from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import SettingError
+from nifcat.feedback import plural
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.memory import collector_paused
 from nifcat.scoring.comparison import Comparison
-from nifcat.scoring.counting import OF_GOLD, WHOLE, Counts, count
-from nifcat.scoring.scores import (
-    ALL,
-    END_TO_END,
-    Evaluation,
-    FuzzyScore,
-    Score,
-    harmonic_mean,
-    ratio,
-)
+from nifcat.scoring.counting import Counts, count
+from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore
 from nifcat.scoring.settings import Settings
-from nifcat.version import __version__
+from nifcat.scoring.signature import signature
+from nifcat.scoring.slices import FEWEST_DOCUMENTS, Slices, resampling_unit
+from nifcat.scoring.tally import Tally, macro
+from nifcat.scoring.weights import Weights, weights_for
 
 
 def evaluate(
@@ -38,81 +34,130 @@ def evaluate(
     On an `endpoint`, the sets are names, and the counting is done there.
     Raises a `MismatchError` if a system cannot be compared with the gold standard.
     """
-    settings = settings or Settings()
+    settings, reading = settings or Settings(), start_reading(options)
     if not systems:
         raise SettingError("give at least one system after the gold standard.")
     if endpoint:
-        from nifcat.scoring.remote import count_remotely
-        from nifcat.store.endpoint import Endpoint
-
-        store, vocabulary = Endpoint(endpoint), start_reading(options).vocabulary
-        truth, *others = store.find([str(name) for name in (gold, *systems)])
-        names = [row["name"] for row in others]
-        check_names(names)
-        counts = count_remotely(
-            store, truth, others, None if settings.weights else _weights(vocabulary)
+        return _on_endpoint(
+            endpoint, [str(name) for name in (gold, *systems)], settings, reading.vocabulary
         )
-        return _evaluation(counts, truth["name"], truth["fingerprint"], names, vocabulary, settings)
     with collector_paused():
         reference, *answers = read_all([gold, *systems], **options)
-        names = [system.name for system in answers]
+        names, vocabulary = [system.name for system in answers], reference.vocabulary
         check_names(names)
-        vocabulary = reference.vocabulary
-        counts = count(
-            Comparison(reference, answers, settings, start_reading(options).wiki),
-            None if settings.weights else _weights(vocabulary),
+        weights = weights_for(settings.weights, vocabulary)
+        if weights is None:
+            _check_degrees(
+                reference.name, [a.degree for a in reference.annotations() if a.degree is not None]
+            )
+        comparison = Comparison(reference, answers, settings, reading.wiki)
+        whole = count(comparison, weights)
+        tally = Tally(whole, names, vocabulary, settings)
+        result = _evaluation(
+            whole, tally, (reference.name, fingerprint(reference)), settings, weights, vocabulary
         )
-        return _evaluation(
-            counts, reference.name, fingerprint(reference), names, vocabulary, settings
-        )
+        result.comparison = comparison
+        if settings.by:
+            result.slices = list(
+                _slices(comparison, tally, weights, Slices(reference, settings.by))
+            )
+        if settings.macro or settings.intervals:
+            _add_by_unit(result, comparison, tally, weights)
+    return result
 
 
-def _weights(vocabulary: Vocabulary) -> dict[str, float]:
-    """The weights at α = 0. Fuzzy sums are linear in α, so one count serves every α."""
-    return {iri: float(category.strict) for iri, category in vocabulary.categories.items()}
+def sweep(evaluation: Evaluation, alphas: list[float]) -> Evaluation:
+    """The same comparison's micro-averaged fuzzy scores at other values of α, with rankings."""
+    assert evaluation.comparison
+    settings = replace(evaluation.settings, alphas=alphas, weights=None, macro=False, sweep=False)
+    whole = count(evaluation.comparison, weights_for(None, evaluation.vocabulary))
+    tally = Tally(whole, evaluation.systems, evaluation.vocabulary, settings)
+    fuzzy = [row for system in range(len(tally.systems)) for row in tally.fuzzy(whole, system)]
+    return replace(evaluation, fuzzy=fuzzy, rankings=list(tally.rankings(whole)))
+
+
+def _on_endpoint(
+    url: str, names: list[str], settings: Settings, vocabulary: Vocabulary
+) -> Evaluation:
+    from nifcat.scoring.remote import count_remotely
+    from nifcat.store.endpoint import Endpoint
+
+    settings.check_for_endpoint()
+    endpoint, weights = Endpoint(url), weights_for(settings.weights, vocabulary)
+    gold, *systems = endpoint.find(names)
+    check_names([row["name"] for row in systems])
+    whole = count_remotely(endpoint, gold, systems, weights)
+    tally = Tally(whole, [row["name"] for row in systems], vocabulary, settings)
+    return _evaluation(
+        whole, tally, (gold["name"], gold["fingerprint"]), settings, weights, vocabulary
+    )
+
+
+def _check_degrees(gold: str, degrees: list[float]) -> None:
+    if not all(0 <= degree <= 1 for degree in degrees):
+        raise SettingError(f"{gold} has degrees outside 0 to 1. `nifcat validate` shows where.")
 
 
 def _evaluation(
-    counts: Counts,
-    gold: str,
-    gold_digest: str,
-    systems: list[str],
-    vocabulary: Vocabulary,
+    whole: Counts,
+    tally: Tally,
+    gold: tuple[str, str],
     settings: Settings,
+    weights: Weights,
+    vocabulary: Vocabulary,
 ) -> Evaluation:
-    scores, fuzzy = [], []
-    for index, system in enumerate(systems):
-        rows = list(_scores(counts, index, system, vocabulary))
-        scores += rows
-        for alpha in [None] if settings.weights else map(float, settings.alphas):
-            total, found = (_degree_sum(counts, side, alpha) for side in (OF_GOLD, index))
-            precision, recall = rows[-1].precision, ratio(found, total)
-            f1 = harmonic_mean(precision, recall)
-            fuzzy.append(FuzzyScore(system, alpha, precision, recall, f1, total))
-    fields = {"nifcat": __version__, "gold": f"{gold}@{gold_digest}", **settings.signature()}
-    if len(vocabulary.files) > 1:
-        fields["vocabulary"] = digest(vocabulary.turtle())
-    signature = "|".join(f"{name}:{value}" for name, value in fields.items())
-    return Evaluation(signature, gold, systems, scores, fuzzy, vocabulary)
-
-
-def _scores(counts: Counts, index: int, system: str, vocabulary: Vocabulary) -> Iterator[Score]:
-    mentions = counts.mentions
-    rows = {iri: category.name for iri, category in vocabulary.categories.items()}
-    if not any(mentions["gold", OF_GOLD, WHOLE, iri] for iri in rows):
-        rows = {}
-    for iri, name in (rows | {ANNOTATION: ALL}).items():
-        gold, correct = (
-            mentions["gold", OF_GOLD, WHOLE, iri],
-            mentions["correct", index, WHOLE, iri],
-        )
-        yield Score.of(system, name, gold, mentions["predicted", index, WHOLE, iri], correct)
-    yield Score.of(system, END_TO_END, gold, mentions["linked", index, WHOLE, ""], correct)
-
-
-def _degree_sum(counts: Counts, side: int, alpha: float | None) -> float:
-    return sum(
-        mentions * (lowest or alpha or 0)
-        for (system, _, lowest, _), mentions in sorted(counts.degrees.items())
-        if system == side
+    systems = range(len(tally.systems))
+    scores = [row for system in systems for row in tally.scores(whole, system)]
+    if not scores[-1].gold:
+        raise SettingError(f"these settings leave no mention of {gold[0]} to score.")
+    return Evaluation(
+        signature(*gold, settings, weights, vocabulary),
+        gold[0],
+        list(tally.systems),
+        scores,
+        [row for system in systems for row in tally.fuzzy(whole, system)],
+        settings,
+        vocabulary,
+        rankings=list(tally.rankings(whole)) if settings.sweep else [],
     )
+
+
+def _slices(
+    comparison: Comparison, tally: Tally, weights: Weights, slices: Slices
+) -> Iterator[SliceScore]:
+    counts = count(comparison, weights, slices)
+    for label, part in slices.numbers.items():
+        for system in range(len(tally.systems)):
+            for score in tally.scores(counts, system, part):
+                if slices.has_predictions if score.category == END_TO_END else score.gold:
+                    yield SliceScore(**vars(score), slice=label)
+
+
+def _add_by_unit(
+    result: Evaluation, comparison: Comparison, tally: Tally, weights: Weights
+) -> None:
+    """Macro averages and resampling both start from the counts of each document or sentence."""
+    settings, gold = comparison.settings, comparison.gold
+    unit = resampling_unit(gold, settings)
+    slices = Slices(gold, unit)
+    counts, units = count(comparison, weights, slices), range(len(slices.numbers))
+    if settings.macro:
+        systems = range(len(tally.systems))
+        crisp = [[row for s in systems for row in tally.scores(counts, s, u)] for u in units]
+        fuzzy = [[row for s in systems for row in tally.fuzzy(counts, s, u)] for u in units]
+        result.scores, result.fuzzy = (
+            list(macro(result.scores, crisp)),
+            list(macro(result.fuzzy, fuzzy)),
+        )
+        result.notes.append("P, R and F1 are averages over documents.")
+    if settings.intervals:
+        from nifcat.scoring.uncertainty import Resampler
+
+        if len(units) < 2:
+            raise SettingError(f"{gold.name} has just one {unit}, so there is nothing to resample.")
+        resampler = Resampler(tally, counts, len(units), settings)
+        result.intervals, result.tests = resampler.intervals(), resampler.tests()
+        few = ", too few to trust them" * (len(units) < FEWEST_DOCUMENTS)
+        result.notes.append(
+            f"The 95% intervals and the tests resample {plural(len(units), unit)}{few}."
+        )

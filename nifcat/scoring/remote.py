@@ -1,17 +1,18 @@
 """Checks and counts for sets that were published to an endpoint. Only totals come back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from nifcat.errors import MismatchError
 from nifcat.feedback import step
 from nifcat.scoring.comparison import check_documents, check_knowledge_bases, note_several_answers
 from nifcat.scoring.counting import WHOLE, Counts, run_queries
+from nifcat.scoring.weights import Weights
 from nifcat.store.endpoint import Endpoint
 from nifcat.store.queries import Row, count_query
 
 
 def count_remotely(
-    endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Mapping[str, float] | None
+    endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Weights
 ) -> Counts:
     def totals(name: str, system: Row) -> Row:
         rows = endpoint.select(count_query(name, gold["graph"], system["graph"]))

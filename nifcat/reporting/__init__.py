@@ -1,0 +1,1 @@
+"""One page, and figures, that explain an evaluation."""

@@ -1,0 +1,110 @@
+"""The measures. Each only says which links are held against which; the counting is the same."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from nifcat.corpus.links import NIL
+from nifcat.corpus.model import Annotation
+
+Link = tuple[int, int, str, Annotation]
+"""The offsets and the entity that an annotation is judged by, and the annotation."""
+Span = tuple[int, int]
+Links = tuple[list[Link], list[list[Link]]]
+"""The gold links of one document, and each system's."""
+
+
+def _recognition(gold: list[Link], systems: list[list[Link]]) -> Links:
+    gold, *systems = ([(b, e, "", a) for b, e, _, a in links] for links in (gold, *systems))
+    return gold, systems
+
+
+def _disambiguation(gold: list[Link], systems: list[list[Link]]) -> Links:
+    spans = {link[:2] for link in gold}
+    return gold, [[link for link in links if link[:2] in spans] for links in systems]
+
+
+def _entities(gold: list[Link], systems: list[list[Link]]) -> Links:
+    """Each entity takes the place of a span. Alternatives to each other are one entity."""
+    groups: dict[str, set[str]] = {}
+    for alternatives in by_span([link for link in gold if link[2] != NIL]).values():
+        group = {name for link in alternatives for name in groups.get(link[2], [link[2]])}
+        groups |= dict.fromkeys(group, group)
+    numbers: dict[str, int] = {}
+
+    def placed(link: Link) -> Link:
+        name = min(groups.get(link[2], [link[2]]))
+        return numbers.setdefault(name, len(numbers)), 0, name, link[3]
+
+    gold, *systems = (
+        [placed(link) for link in links if link[2] != NIL] for links in (gold, *systems)
+    )
+    return gold, systems
+
+
+def _overlap(gold: list[Link], systems: list[list[Link]]) -> Links:
+    """Each predicted span moves onto the gold span that it is matched with, if any."""
+    truth, moved = by_span(gold), []
+    for links in systems:
+        answers = by_span(links)
+        matches = {
+            a: g
+            for group in _overlapping(truth, answers)
+            for g, a in _matched(*group, truth, answers)
+        }
+        # An unmatched span must not share offsets with a gold one, so it is mirrored below zero.
+        moved.append([(*matches.get((b, e), (~b, ~e)), name, a) for b, e, name, a in links])
+    return gold, moved
+
+
+def by_span(links: list[Link]) -> dict[Span, list[Link]]:
+    grouped = defaultdict(list)
+    for link in links:
+        grouped[link[0], link[1]].append(link)
+    return dict(grouped)
+
+
+def _overlapping(
+    truth: dict[Span, list[Link]], answers: dict[Span, list[Link]]
+) -> Iterator[tuple[list[Span], list[Span]]]:
+    """The gold and predicted spans of each chain of overlaps, sorted to undo the input order."""
+    group: tuple[list[Span], list[Span]] = ([], [])
+    reach = 0
+    for span, side in sorted([*((s, 0) for s in truth), *((s, 1) for s in answers)]):
+        if span[0] >= reach:
+            yield group
+            group = ([], [])
+        group[side].append(span)
+        reach = max(reach, span[1])
+    yield group
+
+
+def _matched(
+    gold: list[Span],
+    predicted: list[Span],
+    truth: dict[Span, list[Link]],
+    answers: dict[Span, list[Link]],
+) -> list[tuple[Span, Span]]:
+    """A one-to-one matching with the most right links, and among those the closest spans."""
+    if len(gold) * len(predicted) <= 1:
+        return list(zip(gold, predicted, strict=False))
+    from scipy.optimize import linear_sum_assignment
+
+    def gain(g: Span, p: Span) -> float:
+        shared = min(g[1], p[1]) - max(g[0], p[0])
+        if shared <= 0:
+            return 0
+        right = not {link[2] for link in truth[g]}.isdisjoint(link[2] for link in answers[p])
+        return right * (len(gold) + 1) + shared / (max(g[1], p[1]) - min(g[0], p[0]))
+
+    gains = [[gain(g, p) for p in predicted] for g in gold]
+    pairs = zip(*linear_sum_assignment(gains, maximize=True), strict=True)
+    return [(gold[i], predicted[j]) for i, j in pairs if gains[i][j]]
+
+
+MEASURES: dict[str, Callable[[list[Link], list[list[Link]]], Links]] = {
+    "link": lambda gold, systems: (gold, systems),
+    "recognition": _recognition,
+    "disambiguation": _disambiguation,
+    "overlap": _overlap,
+    "entities": _entities,
+}

@@ -1,0 +1,42 @@
+"""The line that says how scores were computed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.digests import digest, file_sha256
+from nifcat.scoring.settings import Settings
+from nifcat.scoring.weights import STATED, Weights
+from nifcat.version import __version__
+
+
+def signature(
+    gold: str, fingerprint: str, settings: Settings, weights: Weights, vocabulary: Vocabulary
+) -> str:
+    """Settings that are off are left out."""
+
+    def categories(names: Sequence[str]) -> str:
+        return ",".join(sorted(vocabulary.name(vocabulary.require(name)) for name in names))
+
+    fields = {
+        "nifcat": __version__,
+        "gold": f"{gold}@{fingerprint}",
+        "measure": settings.measure,
+        "nil": settings.nil,
+        "alpha": "sweep"
+        if settings.sweep
+        else ",".join(f"{a:g}" for a in settings.fuzzy_alphas if a is not None),
+        "weights": settings.weights
+        and (f"{Path(settings.weights).stem}@{digest(repr(weights))}" if weights else STATED),
+        "degree": settings.degree == "highest" and "highest",
+        "average": settings.macro and "macro",
+        "threshold": settings.threshold is not None and repr(float(settings.threshold)),
+        "only": categories(settings.only),
+        "except": categories(settings.exclude),
+        "same-as": "+".join(file_sha256(file)[:8] for file in settings.same_as),
+        "by": settings.by,
+        "resamples": settings.intervals and str(settings.resamples),
+        "seed": settings.intervals and str(settings.seed),
+        "vocabulary": len(vocabulary.files) > 1 and digest(vocabulary.turtle()),
+    }
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value)

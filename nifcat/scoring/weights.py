@@ -1,0 +1,59 @@
+"""The weight of each category in fuzzy recall."""
+
+from pathlib import Path
+
+from pyoxigraph import RdfFormat
+
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.errors import SettingError
+from nifcat.formats.builder import real_number
+from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.syntax import RdfFile
+from nifcat.formats.source import Source, extension, read_toml
+from nifcat.output import StrPath
+from nifcat.rdf.namespaces import term
+from nifcat.rdf.terms import value_of
+from nifcat.resources import PACKAGE
+
+STATED = "stated"
+PROFILES = {file.stem: file for file in sorted(PACKAGE.glob("profiles/*.toml"))}
+
+Weights = dict[str, float] | None
+"""By category IRI; or None, to use the degrees that the gold standard states."""
+
+
+def weights_for(chosen: StrPath | None, vocabulary: Vocabulary) -> Weights:
+    """With none chosen, the weights at α = 0: fuzzy sums are linear in α, so they serve for all."""
+    if not chosen:
+        return {iri: float(category.strict) for iri, category in vocabulary.categories.items()}
+    if chosen == STATED:
+        return None
+    source = Source(PROFILES.get(str(chosen), Path(chosen)))
+    if not source.path.exists():
+        raise SettingError(f"{chosen} is not a file, nor one of {', '.join([STATED, *PROFILES])}.")
+    stated = {}
+    for name, value in _entries(source).items():
+        weight = real_number(value)
+        if weight is None or not 0 <= weight <= 1:
+            raise source.error(None, f"the weight of {name} must be a number from 0 to 1.")
+        try:
+            stated[name if name == "default" else vocabulary.require(name)] = weight
+        except SettingError as error:
+            raise source.error(None, str(error)) from None
+    if not stated:
+        raise source.error(None, "it gives no category a weight.")
+    return {
+        iri: next(
+            (stated[c] for c in (*vocabulary.with_ancestors([iri]), "default") if c in stated), 1.0
+        )
+        for iri in vocabulary.categories
+    }
+
+
+def _entries(source: Source) -> dict[str, object]:
+    if extension(source.path) in (".ttl", ".nt"):
+        nodes = Graph([RdfFile(source, RdfFormat.TURTLE)]).nodes.values()
+        return {value_of(n.subject): value_of(w) for n in nodes for w in n[term("nifcat:weight")]}
+    # Tables such as [weights] only group the entries.
+    tables = (v if isinstance(v, dict) else {k: v} for k, v in read_toml(source.path).items())
+    return {name: value for table in tables for name, value in table.items()}
