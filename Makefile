@@ -20,5 +20,5 @@ $(VENV)/installed: pyproject.toml
 	touch $@
 
 $(VENV)/installed-test: $(VENV)/installed
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[categorize,test,lint]'
 	touch $@

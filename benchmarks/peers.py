@@ -1,6 +1,7 @@
 """Other tools, each run as a process of its own: python peers.py NAME ARGUMENT..."""
 
 import collections.abc
+import json
 import sys
 from contextlib import nullcontext
 from pathlib import Path
@@ -40,6 +41,13 @@ def neleval(*arguments):
     # Forked workers inherit the name above, and spawned ones would not.
     with parallel_config("multiprocessing") if "-j" in arguments else nullcontext():
         main(list(arguments))
+
+
+def spacy(pipeline, texts):
+    from spacy import load
+
+    for _ in load(pipeline).pipe(json.loads(Path(texts).read_text())):
+        pass
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Times nifcat beside its peers: python benchmarks/run.py [SECTION...]"""
 
 import compileall
+import json
 import logging
 import os
 import sys
@@ -83,7 +84,23 @@ def explain():
     compare("10,000 resamples, one system", ours, "neleval confidence", theirs, 2)
 
 
-SECTIONS = {section.__name__: section for section in (evaluate, validate, publish, tsv, explain)}
+def categorize():
+    pipeline = os.environ.get("NIFCAT_SPACY", "en_core_web_sm")
+    for source in (DATA / "wild/n3-reuters-128.ttl", DATA / "paper/systems/TagME"):
+        corpus = nifcat.read(source)
+        texts = {document.iri: document.text for document in nifcat.read(GOLD).documents}
+        for document in corpus.documents:
+            document.text = document.text or texts[document.iri]
+        nifcat.write(corpus, "plain.jsonl")
+        Path("texts.json").write_text(json.dumps([document.text for document in corpus.documents]))
+        theirs = process(*PEER, "spacy", pipeline, "texts.json")
+        ours = process(*NIFCAT, "categorize", "plain.jsonl", "-o", "out.ttl", "--model", pipeline)
+        compare(f"`categorize`, {corpus.size:,} annotations", ours, "spaCy alone", theirs, 1 / 1.3)
+
+
+SECTIONS = {
+    section.__name__: section for section in (evaluate, validate, publish, tsv, explain, categorize)
+}
 
 if __name__ == "__main__":
     if not SYSTEMS:

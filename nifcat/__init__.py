@@ -7,11 +7,14 @@ from nifcat.version import __version__ as __version__
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "annotating.categorizer": "categorize",
+    "annotating.merging": "Agreement Merge Tie merge",
     "converting": "convert",
     "corpus.model": "Annotation Corpus Document",
     "corpus.vocabulary": "Vocabulary",
     "display.answers": "format_answer",
     "display.findings": "format_findings",
+    "display.merges": "format_merge",
     "display.outcomes": "write_outcomes",
     "display.scores": "format_scores",
     "display.statistics": "format_stats",
@@ -42,6 +45,11 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from nifcat.annotating.categorizer import categorize as categorize
+    from nifcat.annotating.merging import Agreement as Agreement
+    from nifcat.annotating.merging import Merge as Merge
+    from nifcat.annotating.merging import Tie as Tie
+    from nifcat.annotating.merging import merge as merge
     from nifcat.converting import convert as convert
     from nifcat.corpus.model import Annotation as Annotation
     from nifcat.corpus.model import Corpus as Corpus
@@ -49,6 +57,7 @@ if TYPE_CHECKING:
     from nifcat.corpus.vocabulary import Vocabulary as Vocabulary
     from nifcat.display.answers import format_answer as format_answer
     from nifcat.display.findings import format_findings as format_findings
+    from nifcat.display.merges import format_merge as format_merge
     from nifcat.display.outcomes import write_outcomes as write_outcomes
     from nifcat.display.scores import format_scores as format_scores
     from nifcat.display.statistics import format_stats as format_stats

@@ -5,7 +5,7 @@ from typing import NamedTuple, Unpack
 from nifcat.corpus.model import Corpus
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read
-from nifcat.formats.writing import output_format, write
+from nifcat.formats.writing import write
 from nifcat.output import StrPath
 from nifcat.validation import fixes
 
@@ -24,7 +24,6 @@ def convert(
     **options: Unpack[ReadOptions],
 ) -> Conversion:
     """Read a set and write it again, clean. Converting the result again changes nothing."""
-    output_format(target, to)
     corpus = read(source, **options)
     changes = fixes.fix(corpus) if fix else []
     write(corpus, target, to)

@@ -15,6 +15,20 @@ def notice(message: str) -> None:
     logger.warning("%s", message)
 
 
+@contextmanager
+def silenced() -> Iterator[None]:
+    """For a job that is a step of another, whose notices would only confuse."""
+
+    def refuse(_: logging.LogRecord) -> bool:
+        return False
+
+    logger.addFilter(refuse)
+    try:
+        yield
+    finally:
+        logger.removeFilter(refuse)
+
+
 def plural(count: int, noun: str, many: str = "") -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"
 

@@ -1,6 +1,7 @@
 import logging
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -77,3 +78,12 @@ def page():
         yield tab
         browser.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    """The name or folder of spaCy's English pipeline."""
+    name = os.environ.get("NIFCAT_SPACY", "en_core_web_sm")
+    present = find_spec("spacy") and (Path(name).is_dir() or find_spec(name))
+    needs(present, "spaCy's en_core_web_sm is neither installed nor named by NIFCAT_SPACY")
+    return name

@@ -23,9 +23,11 @@ def test_generated_files_are_current(here):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
-def test_the_commands_of_a_page_run_in_the_examples_folder(example, page):
+def test_the_commands_of_a_page_run_in_the_examples_folder(example, page, request):
     """A `console` block is run, and any output that it shows must appear."""
     for block in blocks(page, "console"):
+        if "nifcat categorize" in block:
+            request.getfixturevalue("pipeline")
         for command, shown in re.findall(
             r"^\$ nifcat ((?:.*\\\n)*.*)\n((?:[^$].*\n|\n)*)", block, re.M
         ):

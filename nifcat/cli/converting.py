@@ -6,22 +6,13 @@ import click
 
 import nifcat
 from nifcat.cli.console import say
-from nifcat.cli.options import reads_sets
+from nifcat.cli.options import reads_sets, writes_set
 from nifcat.feedback import plural
-from nifcat.formats.catalog import WRITABLE
 
 
 @click.command()
 @click.argument("source", metavar="SET")
-@click.option(
-    "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
-)
-@click.option(
-    "--to",
-    type=click.Choice(list(WRITABLE)),
-    metavar="FORMAT",
-    help=f"One of {', '.join(WRITABLE)}.",
-)
+@writes_set
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @reads_sets
 def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import nifcat
-from nifcat.formats.catalog import READABLE
+from nifcat.formats.catalog import READABLE, WRITABLE, output_format
 
 Command = Callable[..., None]
 TABLE_FORMATS = ("table", "json", "csv", "markdown", "latex")
@@ -43,6 +43,26 @@ def reads_sets(command: Command) -> Command:
         command(reading={**reading, "kb": kb, "vocabulary": vocabulary}, **arguments)
 
     return with_reading
+
+
+def writes_set(command: Command) -> Command:
+    """Add `output` and `to`, and check them before any long work starts."""
+
+    @click.option(
+        "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
+    )
+    @click.option(
+        "--to",
+        type=click.Choice(list(WRITABLE)),
+        metavar="FORMAT",
+        help=f"One of {', '.join(WRITABLE)}.",
+    )
+    @wraps(command)
+    def with_output(output: str, to: str | None, **arguments: Any) -> None:
+        output_format(output, to)
+        command(output=output, to=to, **arguments)
+
+    return with_output
 
 
 def prints(*formats: str) -> Callable[[Command], Command]:

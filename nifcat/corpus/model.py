@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
@@ -43,6 +43,8 @@ class Annotation:
     """Entity type IRIs."""
     anchor: str | None = None
     """The words of the mention, where the document's text does not give them."""
+    suggested: tuple[tuple[str, float], ...] = ()
+    """Those of its categories that nifcat gave and nobody confirmed, each with a confidence."""
     origin: Origin | None = None
     line: int | None = field(default=None, compare=False)
 
@@ -50,9 +52,20 @@ class Annotation:
         # Much quicker than the default, and sets cross between processes by the million.
         return Annotation, _fields(self)
 
+    def suggest(self, category: str, confidence: float, vocabulary: Vocabulary) -> None:
+        self.categories = vocabulary.most_specific((*self.categories, category))
+        self.suggested = tuple(sorted([*self.suggested, (category, confidence)]))
+
+    def keep_suggestions(self, stated: Iterable[tuple[str | None, float | None]]) -> None:
+        """Take what a file marks as suggested. A category that was since replaced is confirmed."""
+        self.suggested = tuple(
+            sorted({c: p or 0.0 for c, p in stated if c and c in self.categories}.items())
+        )
+
     def absorb(self, twin: "Annotation", vocabulary: Vocabulary) -> None:
         """Take in what a second statement of the same span and link adds."""
         self.categories = vocabulary.most_specific(self.categories + twin.categories)
+        self.suggested = tuple(sorted(dict(twin.suggested + self.suggested).items()))
         self.types = tuple(sorted({*self.types, *twin.types}))
         self.confidence = _highest(self.confidence, twin.confidence)
         self.degree = _highest(self.degree, twin.degree)
@@ -163,6 +176,10 @@ class Corpus:
     @property
     def size(self) -> int:
         return sum(len(document.annotations) for document in self.documents)
+
+    @property
+    def suggestions(self) -> int:
+        return sum(len(a.suggested) for document in self.documents for a in document.annotations)
 
     def annotations(self) -> Iterator[Annotation]:
         for document in self.documents:

@@ -65,6 +65,8 @@ class Vocabulary:
             for d in self._sort(members)
         )
         self.categories = {c.iri: c for d in self.dimensions for c in d.categories}
+        self._dimension_of = {c.iri: d.iri for d in self.dimensions for c in d.categories}
+        self._specific: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._ancestors = {c: self._ancestors_of(c) for c in self.categories}
         self._groups = {group for above in self._ancestors.values() for group in above}
         self._by_tag = {local_name(s): c for c in self.categories.values() for s in c.spellings}
@@ -108,7 +110,7 @@ class Vocabulary:
 
     def within(self, categories: Iterable[str], dimension: str) -> list[str]:
         """Those of the categories that belong to the dimension with this IRI."""
-        return [c for c in categories if dimension in self.values(c, "nifcat:dimension")]
+        return [c for c in categories if self._dimension_of.get(c) == dimension]
 
     def terms(self) -> list[str]:
         """The IRIs of all the terms that have a definition."""
@@ -133,9 +135,12 @@ class Vocabulary:
 
     def most_specific(self, categories: Iterable[str]) -> tuple[str, ...]:
         """The categories in table order, less those that another one implies."""
-        given = set(categories)
-        given -= {above for c in given for above in self._ancestors.get(c, ())}
-        return (*(c for c in self.categories if c in given), *sorted(given - set(self.categories)))
+        key = tuple(categories)
+        if key not in self._specific:
+            given = set(key) - {above for c in key for above in self._ancestors.get(c, ())}
+            known = [category for category in self.categories if category in given]
+            self._specific[key] = (*known, *sorted(given.difference(known)))
+        return self._specific[key]
 
     def _load(self, file: Path) -> None:
         try:

@@ -111,6 +111,10 @@ class Builder:
                 stated = (*origin.unit_statements, (predicate, literal(str(value))))
                 annotation.origin = replace(origin, unit_statements=stated)
 
+    def suggestions(self, annotation: Annotation, stated: Iterable[tuple[str, object]]) -> None:
+        find = self.reading.vocabulary.find
+        annotation.keep_suggestions((find(name), real_number(value)) for name, value in stated)
+
     def _categories(self, names: tuple[str, ...]) -> tuple[str, ...]:
         vocabulary = self.reading.vocabulary
         return vocabulary.most_specific(

@@ -1,5 +1,10 @@
 """The formats by name and by extension. It imports nothing heavy, so `--help` can list them."""
 
+from pathlib import Path
+
+from nifcat.errors import OutputError
+from nifcat.output import StrPath
+
 RDF_FORMATS = {
     "turtle": (".ttl", ".nif", ".n3", ".turtle"),
     "ntriples": (".nt",),
@@ -19,3 +24,18 @@ WRITABLE: dict[str, tuple[str, ...]] = RDF_FORMATS | {
 }
 READABLE = WRITABLE | {"conll": (".conll",), "hipe": ()}
 BY_EXTENSION = {suffix: name for name, suffixes in READABLE.items() for suffix in suffixes}
+
+
+def extension(path: Path) -> str:
+    """The extension that tells the format, seen through `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def output_format(path: StrPath, chosen: str | None = None) -> str:
+    name = chosen or BY_EXTENSION.get(extension(Path(path)))
+    if name not in WRITABLE:
+        raise OutputError(
+            f"cannot tell which format to write to {path}. End its name in .ttl, say, "
+            f"or pass --to, one of {', '.join(WRITABLE)}."
+        )
+    return name

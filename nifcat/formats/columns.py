@@ -23,6 +23,9 @@ _NAMES = {
     "corpus": "",
     "language": "lang",
     "evaluation span": "",
+    "certainty": "",
+    "confirmed": "",
+    "suggested": "",
     "before": "",
     "after": "",
 }

@@ -112,6 +112,8 @@ def _annotation(entry: Line, key: str, number: int, builder: Builder) -> Annotat
     if optional or any(name in _MAY_BE_MISSED for name in types):
         annotation.degree = 0.0
     builder.score(annotation, entry.get("confidence", entry.get("score")), entry.get("degree"))
+    if isinstance(suggested := entry.get("suggested"), dict):
+        builder.suggestions(annotation, suggested.items())
     if entry.get("name") and not link.startswith(NIL_LINK):
         builder.label(link, str(entry["name"]))
     return annotation
@@ -143,6 +145,7 @@ def write(corpus: Corpus, flavour: str) -> Iterator[str]:
                 "degree": a.degree,
                 "optional": a.degree == 0 or None,
             }
+            entry["suggested"] = {corpus.vocabulary.name(c): p for c, p in a.suggested} or None
             entries.append(_stated(entry))
         line["entity_mentions" if flavour == "elevant-predictions" else "labels"] = entries
         yield json.dumps(_stated(line), ensure_ascii=False) + "\n"

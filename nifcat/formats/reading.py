@@ -12,12 +12,12 @@ from nifcat.corpus.model import BY_LINE, Corpus, Document
 from nifcat.errors import InputError, Place, SettingError
 from nifcat.feedback import notice, step
 from nifcat.formats.builder import Builder
-from nifcat.formats.catalog import BY_EXTENSION, READABLE
+from nifcat.formats.catalog import BY_EXTENSION, READABLE, extension
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
-from nifcat.formats.source import Source, extension, split_argument, stem
+from nifcat.formats.source import Source, split_argument, stem
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath
 from nifcat.parallel import shared_out

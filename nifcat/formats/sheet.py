@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import cast
 
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.digests import digest
@@ -18,6 +19,7 @@ NO_HEADER = "no header row found. A sheet needs the columns document, begin, end
 
 Cells = dict[str, str]
 Row = dict[str, object]
+_NO = ("", "no", "n", "false", "0")
 _SEPARATOR = re.compile(r"\s*[;,|]\s*")
 
 
@@ -134,6 +136,8 @@ def _annotation(
     annotation = Annotation(*span, builder.link(link), categories, anchor=anchor, line=number)
     annotation.types = builder.types(tuple(row.get("types", "").split("|")))
     builder.score(annotation, row.get("confidence", "").strip(), row.get("degree", "").strip())
+    if "suggested" in row and row.get("confirmed", "").strip().lower() in _NO:
+        builder.suggestions(annotation, re.findall(r"([^;=]+)=([^;]*)", row["suggested"]))
     if "label" in row:
         builder.label(annotation.link, row["label"])
     return annotation
@@ -148,7 +152,12 @@ def document_row(document: Document) -> Row:
     }
 
 
-def annotation_rows(corpus: Corpus) -> Iterator[Row]:
+def annotation_rows(corpus: Corpus) -> list[Row]:
+    """In text order, except that the least certain suggestions come first, for review."""
+    return sorted(_rows(corpus), key=lambda row: cast(float, row.get("certainty", 2)))
+
+
+def _rows(corpus: Corpus) -> Iterator[Row]:
     vocabulary, labels = corpus.vocabulary, corpus.labels()
     for document in corpus.documents:
         name, text = iri_to_name(document.iri, DOCUMENTS), document.text or ""
@@ -166,6 +175,9 @@ def annotation_rows(corpus: Corpus) -> Iterator[Row]:
             )
             row |= {"confidence": a.confidence, "degree": a.degree, "label": labels.get(a.link)}
             row["types"] = "|".join(iri_to_name(t, TYPES) for t in a.types)
+            if a.suggested:
+                row["certainty"], row["confirmed"] = min(p for _, p in a.suggested), "no"
+                row["suggested"] = "; ".join(f"{vocabulary.label(c)}={p}" for c, p in a.suggested)
             yield row
 
 

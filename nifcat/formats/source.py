@@ -21,11 +21,6 @@ MOST_EXPANSION = 200
 """How many times its size a file may unpack to, beyond `SMALL` bytes. Real NIF reaches about 40."""
 
 
-def extension(path: Path) -> str:
-    """The extension that tells the format, seen through `.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def stem(path: Path) -> str:
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 

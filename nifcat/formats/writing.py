@@ -7,27 +7,15 @@ from pathlib import Path
 from typing import IO, cast
 
 from nifcat.corpus.model import Corpus
-from nifcat.errors import OutputError
 from nifcat.feedback import notice, step
 from nifcat.formats import delimited, jsonl, neleval
-from nifcat.formats.catalog import BY_EXTENSION, WRITABLE
+from nifcat.formats.catalog import output_format
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.source import extension
 from nifcat.memory import collector_paused
 from nifcat.output import StrPath, replacing
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import LABEL
-
-
-def output_format(path: StrPath, chosen: str | None = None) -> str:
-    name = chosen or BY_EXTENSION.get(extension(Path(path)))
-    if name not in WRITABLE:
-        raise OutputError(
-            f"cannot tell which format to write to {path}. End its name in .ttl, say, "
-            f"or pass --to, one of {', '.join(WRITABLE)}."
-        )
-    return name
 
 
 @contextmanager

@@ -80,13 +80,15 @@ def _read_documents(rows: list[list[str]], columns: Columns, builder: Builder) -
 def write(corpus: Corpus, out: IO[bytes]) -> None:
     if max(corpus.size, len(corpus.documents)) > MOST_ROWS:
         raise OutputError(f"a worksheet holds {MOST_ROWS:,} rows at most. Write CSV instead.")
-    rows = list(sheet.annotation_rows(corpus))
+    rows = sheet.annotation_rows(corpus)
     columns = [c for c in sheet.used_columns(rows, corpus) if c not in sheet.DOCUMENT_COLUMNS]
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
         # A fixed date, so that the same corpus gives the same bytes.
         book.set_properties({"title": corpus.name, "created": datetime(2000, 1, 1)})
-        cells = ([row[column] for column in columns] for row in tracked("Writing", rows, len(rows)))
+        cells = (
+            [row.get(column) for column in columns] for row in tracked("Writing", rows, len(rows))
+        )
         annotations = _worksheet(book, "Annotations", columns, cells)
         annotations.autofilter(0, 0, len(rows), len(columns) - 1)
         _worksheet(book, _DOCUMENTS, ["document", *sheet.DOCUMENT_COLUMNS], _documents(corpus))

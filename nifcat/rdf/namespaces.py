@@ -75,6 +75,7 @@ CONFIDENCE = term("itsrdf:taConfidence")
 SENTENCE = term("nif:Sentence")
 
 DEGREE = term("nifcat:degree")
+SUGGESTION = term("nifcat:suggestion")
 IN_SET = term("nifcat:inSet")
 CORPUS = term("nifcat:corpus")
 EVALUATION_BEGIN = term("nifcat:evaluationBegin")
@@ -90,6 +91,7 @@ DERIVED = frozenset(
         "outranked",
         "knowledgeBase",
         "fingerprint",
+        "suggestions",
     )
 )
 """Properties that the writer computes, and the reader therefore never trusts."""

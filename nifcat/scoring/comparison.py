@@ -31,7 +31,7 @@ class Comparison:
         self.settings = settings
         self._entities = [self._entities_of(corpus) for corpus in (gold, *systems)]
         if settings.same_as:
-            from nifcat.formats.same_as import representatives
+            from nifcat.scoring.same_as import representatives
 
             known = {name for entities in self._entities for name in entities.values()}
             same = representatives(settings.same_as, known, wiki)

@@ -16,7 +16,7 @@ from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import Counts, count
 from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore
 from nifcat.scoring.settings import Settings
-from nifcat.scoring.signature import signature
+from nifcat.scoring.signature import Gold, signature
 from nifcat.scoring.slices import FEWEST_DOCUMENTS, Slices, resampling_unit
 from nifcat.scoring.tally import Tally, macro
 from nifcat.scoring.weights import Weights, weights_for
@@ -54,7 +54,12 @@ def evaluate(
         whole = count(comparison, weights)
         tally = Tally(whole, names, vocabulary, settings)
         result = _evaluation(
-            whole, tally, (reference.name, fingerprint(reference)), settings, weights, vocabulary
+            whole,
+            tally,
+            Gold(reference.name, fingerprint(reference), reference.suggestions),
+            settings,
+            weights,
+            vocabulary,
         )
         result.comparison = comparison
         if settings.by:
@@ -89,7 +94,12 @@ def _on_endpoint(
     whole = count_remotely(endpoint, gold, systems, weights)
     tally = Tally(whole, [row["name"] for row in systems], vocabulary, settings)
     return _evaluation(
-        whole, tally, (gold["name"], gold["fingerprint"]), settings, weights, vocabulary
+        whole,
+        tally,
+        Gold(gold["name"], gold["fingerprint"], int(gold.get("suggestions", 0))),
+        settings,
+        weights,
+        vocabulary,
     )
 
 
@@ -101,7 +111,7 @@ def _check_degrees(gold: str, degrees: list[float]) -> None:
 def _evaluation(
     whole: Counts,
     tally: Tally,
-    gold: tuple[str, str],
+    gold: Gold,
     settings: Settings,
     weights: Weights,
     vocabulary: Vocabulary,
@@ -109,16 +119,19 @@ def _evaluation(
     systems = range(len(tally.systems))
     scores = [row for system in systems for row in tally.scores(whole, system)]
     if not scores[-1].gold:
-        raise SettingError(f"these settings leave no mention of {gold[0]} to score.")
+        raise SettingError(f"these settings leave no mention of {gold.name} to score.")
+    suggested = plural(gold.suggestions, "category", "categories")
     return Evaluation(
-        signature(*gold, settings, weights, vocabulary),
-        gold[0],
+        signature(gold, settings, weights, vocabulary),
+        gold.name,
         list(tally.systems),
         scores,
         [row for system in systems for row in tally.fuzzy(whole, system)],
         settings,
         vocabulary,
         rankings=list(tally.rankings(whole)) if settings.sweep else [],
+        notes=[f"{gold.name} has {suggested} that nifcat suggested and nobody confirmed."]
+        * bool(gold.suggestions),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.digests import digest, file_sha256
@@ -10,9 +11,13 @@ from nifcat.scoring.weights import STATED, Weights
 from nifcat.version import __version__
 
 
-def signature(
-    gold: str, fingerprint: str, settings: Settings, weights: Weights, vocabulary: Vocabulary
-) -> str:
+class Gold(NamedTuple):
+    name: str
+    fingerprint: str
+    suggestions: int
+
+
+def signature(gold: Gold, settings: Settings, weights: Weights, vocabulary: Vocabulary) -> str:
     """Settings that are off are left out."""
 
     def categories(names: Sequence[str]) -> str:
@@ -20,7 +25,8 @@ def signature(
 
     fields = {
         "nifcat": __version__,
-        "gold": f"{gold}@{fingerprint}",
+        "gold": f"{gold.name}@{gold.fingerprint}",
+        "suggested": gold.suggestions,
         "measure": settings.measure,
         "nil": settings.nil,
         "alpha": "sweep"

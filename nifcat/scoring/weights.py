@@ -7,9 +7,10 @@ from pyoxigraph import RdfFormat
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import SettingError
 from nifcat.formats.builder import real_number
+from nifcat.formats.catalog import extension
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.syntax import RdfFile
-from nifcat.formats.source import Source, extension, read_toml
+from nifcat.formats.source import Source, read_toml
 from nifcat.output import StrPath
 from nifcat.rdf.namespaces import term
 from nifcat.rdf.terms import value_of

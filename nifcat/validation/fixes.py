@@ -55,7 +55,7 @@ def fix(corpus: Corpus) -> list[Change]:
         ):
             for a in document.annotations:
                 if a.categories:
-                    note(document, a, set_overlap(a, right[a.begin, a.end], vocabulary))
+                    note(document, a, _set_overlap(a, right[a.begin, a.end], vocabulary))
     return changes
 
 
@@ -78,11 +78,12 @@ def _respell(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[str]:
             yield f"{local_name(written)} → {local_name(meant)}"
 
 
-def set_overlap(annotation: Annotation, right: str, vocabulary: Vocabulary) -> Iterator[str]:
+def _set_overlap(annotation: Annotation, right: str, vocabulary: Vocabulary) -> Iterator[str]:
     stated = vocabulary.within(annotation.categories, OVERLAP)
     if stated != [right]:
         rest = (c for c in annotation.categories if c not in stated)
         annotation.categories = vocabulary.most_specific([right, *rest])
+        annotation.keep_suggestions(annotation.suggested)
         yield f"{', '.join(map(local_name, stated)) or 'no overlap category'} → {local_name(right)}"
 
 

@@ -17,7 +17,7 @@ from nifcat.rdf.terms import Statement, value_of
 _CONFIDENCES = (ns.CONFIDENCE, ns.term("nif:taIdentConf"), ns.term("nif:confidence"))
 _NUMBERS = frozenset([*_CONFIDENCES, ns.DEGREE])
 _OWN_CLASSES = STRING_CLASSES | {ns.term("nifcat:Annotation"), ns.term("nif:AnnotationUnit")}
-_OF_UNIT = frozenset([ns.TYPE, ns.CLASS, ns.LINK, ns.IN_SET]) | _NUMBERS | ns.DERIVED
+_OF_UNIT = frozenset([ns.TYPE, ns.CLASS, ns.LINK, ns.IN_SET, ns.SUGGESTION]) | _NUMBERS | ns.DERIVED
 OF_SPAN = _OF_UNIT | {ns.CONTEXT, ns.BEGIN, ns.END, ns.ANCHOR, ns.UNIT, ns.TEXT, ns.BROADER}
 # The authors' files also name each mention's document, which the new referenceContext does.
 _DOCUMENT_POINTERS = (ns.term("nif:context"), ns.term("nif:Context"))
@@ -45,7 +45,7 @@ def number(term: str) -> float | None:
 class AnnotationReader:
     def __init__(self, graph: Graph, reading: Reading) -> None:
         self.units: set[str] = set()
-        """The units that became annotations."""
+        """The nodes that became annotations or their suggestions."""
         self.nil_names: dict[str, str] = {}
         """The link that stands for each blank node used as one."""
         self._nodes = graph.nodes
@@ -119,6 +119,13 @@ class AnnotationReader:
             annotation.confidence = own.confidence
         if own.degree is not None:
             annotation.degree = own.degree
+        if ns.SUGGESTION in unit.layout.present:
+            self.units.update(unit[ns.SUGGESTION])
+            annotation.keep_suggestions(
+                (category[1:-1], next(map(number, node[_CONFIDENCES[-1]]), None))
+                for node in filter(None, map(self._nodes.get, unit[ns.SUGGESTION]))
+                for category in node[ns.term("nifcat:category")]
+            )
         name = unit.subject if unit.subject in self._referenced else None
         if name or own.statements:
             span = annotation.origin or Origin()

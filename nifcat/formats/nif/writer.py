@@ -43,6 +43,16 @@ def knowledge_bases(corpus: Corpus) -> set[str]:
     return {knowledge_base(entity(corpus.followed(link))) for link in links} - {NIL}
 
 
+def _suggestions(unit: str, annotation: Annotation) -> Iterator[tuple[str, str]]:
+    for number, (category, confidence) in enumerate(annotation.suggested, 1):
+        name = f"{unit[:-1]};suggestion-{number}>"
+        clauses = [
+            f"nifcat:category {turtle.shorten(f'<{category}>')}",
+            f"nif:confidence {decimal(confidence)}",
+        ]
+        yield name, turtle.block(name, [*clauses, "prov:wasAttributedTo nifcat:Categorizer"])
+
+
 class _Writer:
     def __init__(self, corpus: Corpus, twins: Mapping[str, str], name_blanks: bool) -> None:
         self._blank = f"<{corpus.iri}/.well-known/genid/{{}}>" if name_blanks else "_:b{}"
@@ -60,6 +70,7 @@ class _Writer:
         yield turtle.header()
         clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
         clauses.append(f'nifcat:fingerprint "{fingerprint(corpus)}"')
+        clauses += [f"nifcat:suggestions {n}" for n in [corpus.suggestions] if n]
         clauses += [f"nifcat:knowledgeBase {literal(kb)}" for kb in sorted(knowledge_bases(corpus))]
         yield turtle.block(self._set, clauses + self._rest(corpus.descriptions.get(self._set, ())))
         documents = sorted(corpus.documents, key=lambda document: document.iri)
@@ -160,7 +171,10 @@ class _Writer:
                 clauses.append("nifcat:outranked true")
             if annotation.origin:
                 clauses += self._rest(annotation.origin.unit_statements)
-            text += turtle.block(unit, clauses)
+            suggestions = dict(_suggestions(unit, annotation)) if annotation.suggested else {}
+            if suggestions:
+                clauses.append(f"nifcat:suggestion {', '.join(suggestions)}")
+            text += turtle.block(unit, clauses) + "".join(suggestions.values())
         return text
 
     def _classes_anew(self, categories: tuple[str, ...]) -> str:

@@ -1,0 +1,1 @@
+"""Giving corpora their categories: by suggestion, and by merging what people made."""
