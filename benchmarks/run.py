@@ -6,11 +6,12 @@ import logging
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from corpora import generate, write_plain_nif
 from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, heading, process
-from stores import CREDENTIALS, PROGRAMS, triplestore
+from servers import CREDENTIALS, PROGRAMS, http_server, triplestore
 
 import nifcat
 from nifcat.resources import ONTOLOGY
@@ -98,8 +99,33 @@ def categorize():
         compare(f"`categorize`, {corpus.size:,} annotations", ours, "spaCy alone", theirs, 1 / 1.3)
 
 
+def link():
+    def slow(_):
+        time.sleep(0.1)
+        return 200, '{"@text": ""}'
+
+    os.environ["NIFCAT_CACHE"] = "cache"
+    nifcat.write(generate(5000)[0], "texts.jsonl")
+    with http_server(slow) as url:
+        command = (
+            *NIFCAT,
+            "link",
+            "texts.jsonl",
+            "--with",
+            "spotlight",
+            "--url",
+            url,
+            "--fresh",
+            "-o",
+            "out.ttl",
+        )
+        one, eight = (process(*command, "--workers", workers) for workers in (1, 8))
+    compare("`link`, 200 texts at 100 ms, 8 workers", eight, "1 worker", one, 6)
+
+
 SECTIONS = {
-    section.__name__: section for section in (evaluate, validate, publish, tsv, explain, categorize)
+    section.__name__: section
+    for section in (evaluate, validate, publish, tsv, explain, categorize, link)
 }
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ _HOMES = {
     "formats.reading": "read read_all",
     "formats.values": "from_rdflib from_rows to_rdflib to_rows",
     "formats.writing": "write",
+    "linking.linker": "Linker",
+    "linking.run": "link",
     "publishing.datasets": "InvalidDataError",
     "publishing.publication": "Publication",
     "publishing.publisher": "publish",
@@ -76,6 +78,8 @@ if TYPE_CHECKING:
     from nifcat.formats.values import to_rdflib as to_rdflib
     from nifcat.formats.values import to_rows as to_rows
     from nifcat.formats.writing import write as write
+    from nifcat.linking.linker import Linker as Linker
+    from nifcat.linking.run import link as link
     from nifcat.publishing.datasets import InvalidDataError as InvalidDataError
     from nifcat.publishing.publication import Publication as Publication
     from nifcat.publishing.publisher import publish as publish

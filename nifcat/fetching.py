@@ -9,6 +9,7 @@ import pooch
 from nifcat.digests import file_sha256
 from nifcat.errors import OutputError, ServiceError
 from nifcat.feedback import tracked
+from nifcat.network import cache_folder
 from nifcat.output import StrPath, replacing
 from nifcat.resources import PACKAGE
 
@@ -45,8 +46,7 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
     files = paper_files()
     base = (mirror or GITHUB).rstrip("/")
     cache = pooch.create(
-        path=pooch.os_cache("nifcat"),
-        env="NIFCAT_CACHE",
+        path=cache_folder(),
         base_url="",
         registry={f"paper/{file.name}": file.sha256 for file in files},
         urls={f"paper/{file.name}": f"{base}/{file.address}" for file in files},

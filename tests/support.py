@@ -1,11 +1,8 @@
-"""What several test modules share: small NIF files, the command line and a loopback server."""
+"""What several test modules share: small NIF files and the command line."""
 
 import csv
 import json
 import os
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -79,42 +76,3 @@ def expected_counts(data):
         )
         for row in rows
     }
-
-
-@contextmanager
-def http_server(answer):
-    """A loopback server. `answer(request)` gives a status, a body and, optionally, headers."""
-
-    class Handler(BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-        disable_nagle_algorithm = True
-
-        def respond(self):
-            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            status, body, *more = answer(self)
-            body = body.encode() if isinstance(body, str) else body
-            headers = {"Content-Length": str(len(body)), **(more[0] if more else {})}
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(body)
-            self.close_connection = headers["Content-Length"] != str(len(body))
-
-        do_GET = do_POST = do_PUT = do_DELETE = respond
-
-        def log_message(self, *_):
-            pass
-
-    class Server(ThreadingHTTPServer):
-        request_queue_size = 64
-
-        def handle_error(self, *_):
-            pass  # Clients hang up on purpose in these tests.
-
-    with Server(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()

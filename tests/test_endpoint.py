@@ -13,8 +13,8 @@ import pytest
 import requests
 from corpora import generate
 from rule_fixtures import FIXTURES
-from stores import CREDENTIALS, PROGRAMS, triplestore
-from support import SYSTEMS, counts, expected_counts, http_server, needs, run, run_json, save
+from servers import CREDENTIALS, PROGRAMS, http_server, triplestore
+from support import SYSTEMS, counts, expected_counts, needs, run, run_json, save
 
 import nifcat
 from nifcat.display.answers import cell

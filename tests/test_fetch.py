@@ -1,5 +1,6 @@
 import pytest
-from support import http_server, run, table
+from servers import http_server
+from support import run, table
 
 from nifcat.fetching import paper_files
 

@@ -2,7 +2,8 @@ import gzip
 from pathlib import Path
 
 import pytest
-from support import FEL, HEADER, WIKI, context, http_server, mention, run, save, spans
+from servers import http_server
+from support import FEL, HEADER, WIKI, context, mention, run, save, spans
 
 import nifcat
 from nifcat.corpus.links import NIL, entity

@@ -8,9 +8,9 @@ import pytest
 import rdflib
 import requests
 from rdflib.namespace import VOID
+from servers import free_port, http_server, running
 from SPARQLWrapper import JSON, SPARQLWrapper
-from stores import free_port, running
-from support import MARKUP, context, http_server, mention, needs, save
+from support import MARKUP, context, mention, needs, save
 
 from nifcat.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES

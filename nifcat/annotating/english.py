@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from nifcat.corpus.model import Document
+from nifcat.corpus.passages import pieces
 from nifcat.errors import SettingError
 from nifcat.output import StrPath
 
@@ -75,19 +76,9 @@ def load_pipeline(name: StrPath) -> "Language":
 def analyses(pipeline: "Language", documents: Sequence[Document]) -> Iterator["Doc"]:
     from spacy.tokens import Doc
 
-    pieces = [list(_pieces(document.text or "")) for document in documents]
-    analysed = pipeline.pipe((piece for parts in pieces for piece in parts), batch_size=32)
-    for parts in pieces:
+    texts = (document.text or "" for document in documents)
+    cut = [[text[b:e] for b, e in pieces(text, 0, len(text), PIECE)] for text in texts]
+    analysed = pipeline.pipe((piece for parts in cut for piece in parts), batch_size=32)
+    for parts in cut:
         docs = [next(analysed) for _ in parts]
         yield (docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False))
-
-
-def _pieces(text: str) -> Iterator[str]:
-    start = 0
-    while len(text) - start > PIECE:
-        window = text[start : start + PIECE]
-        size = max(window.rfind(". ") + 2, window.rfind("\n") + 1)
-        size = size if size > 1 else window.rfind(" ") + 1 or PIECE
-        yield window[:size]
-        start += size
-    yield text[start:]

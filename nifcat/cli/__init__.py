@@ -2,7 +2,7 @@
 
 import click
 
-from nifcat.cli import annotating, converting, publishing, scoring, starting, validating
+from nifcat.cli import annotating, converting, linking, publishing, scoring, starting, validating
 from nifcat.cli.console import Program
 from nifcat.version import __version__
 
@@ -19,7 +19,7 @@ def main() -> None:
 for commands in (
     (starting.demo, starting.fetch, scoring.stats, validating.validate, converting.convert),
     (scoring.evaluate, scoring.report, publishing.publish, publishing.query, publishing.serve),
-    (annotating.categorize, annotating.merge),
+    (annotating.categorize, annotating.merge, linking.link),
 ):
     for command in commands:
         main.add_command(command)

@@ -64,12 +64,13 @@ class Reading:
     vocabulary: Vocabulary
     keep_going: bool = False
     wiki: str = "en"
+    needs_annotations: bool = True
     as_written: bool = False
     """Leave offsets and duplicates alone, so that `validate` sees them."""
     repairs: Counter[str] = field(default_factory=Counter)
 
     def completed(self, corpus: Corpus, place: str | None = None, announce: bool = False) -> Corpus:
-        if not corpus.size:
+        if self.needs_annotations and not corpus.size:
             raise InputError(Place(place or corpus.name), NO_ANNOTATIONS)
         for document in () if self.as_written else corpus.documents:
             document.merge_duplicates(corpus.vocabulary)

@@ -1,10 +1,10 @@
 """Ways to cut an evaluation into parts, to report on or to resample."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
 from nifcat.corpus.model import Corpus, Document
+from nifcat.corpus.passages import sentence_starts
 from nifcat.formats.builder import iri_to_name
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import local_name, value_of
@@ -13,7 +13,6 @@ from nifcat.scoring.settings import Settings
 
 FEWEST_DOCUMENTS = 20
 """With fewer, resampling documents gives intervals that are too narrow."""
-_SENTENCE_START = re.compile(r"[.!?]\s+|[。！？\n]\s*")
 _TYPING = (ns.term("fel:entityType"), ns.TYPE)
 
 
@@ -30,7 +29,7 @@ class Slices:
         self.numbers: dict[str, int] = {}
         self._gold = gold
         self._starts = (
-            {d.iri: _sentence_starts(d) for d in gold.documents} if by == "sentence" else {}
+            {d.iri: sentence_starts(d) for d in gold.documents} if by == "sentence" else {}
         )
         # A part that holds no link still counts, as an empty one.
         for document in gold.documents if self.has_predictions else ():
@@ -67,14 +66,3 @@ class Slices:
             else document.iri
         )
         return f"{name} {sentence}" if self.by == "sentence" else name
-
-
-def _sentence_starts(document: Document) -> list[int]:
-    """Where each sentence but the first starts: as the corpus says, or else by punctuation."""
-    stated = sorted({segment.begin for segment in document.segments if segment.is_sentence})
-    text = document.text or ""
-    return (
-        stated[1:]
-        if stated
-        else [m.end() for m in _SENTENCE_START.finditer(text) if m.end() < len(text)]
-    )

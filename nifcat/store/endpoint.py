@@ -10,10 +10,11 @@ from requests import Response
 
 from nifcat.errors import ServiceError, SettingError
 from nifcat.feedback import step
+from nifcat.network import checked_url, shown
 from nifcat.rdf.terms import iri, literal
 from nifcat.store import syntax
 from nifcat.store.answers import Answer, Binding
-from nifcat.store.http import Connection, checked_url, shown
+from nifcat.store.http import Connection
 from nifcat.store.queries import Row, count_query
 
 _JSON = "application/sparql-results+json"

@@ -3,48 +3,16 @@
 import os
 import time
 from typing import Any
-from urllib.parse import urlsplit
 
 import requests
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
 from nifcat.errors import ServiceError, SettingError
-from nifcat.version import __version__
+from nifcat.network import USER_AGENT, cause_of, scrubbed, shown
 
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 _PASSING = (408, 429, 500, 502, 503, 504)
 _SECRETS = ("NIFCAT_PASSWORD", "NIFCAT_TOKEN")
-
-
-def checked_url(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        has_host = bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        raise SettingError("a server's address is not a valid URL.") from None
-    if "@" in parts.netloc:
-        raise SettingError(
-            "keep credentials out of the URL. nifcat reads them from the environment."
-        )
-    if parts.scheme not in ("http", "https") or not has_host:
-        raise SettingError("a server's address must start with http:// or https:// and a host.")
-    return url
-
-
-def shown(url: str) -> str:
-    """The URL without its parameters, which may hold a key."""
-    return url.partition("?")[0]
-
-
-def cause_of(error: requests.RequestException) -> str:
-    """Why a request failed, in words that repeat nothing of the request."""
-    if isinstance(error, requests.Timeout):
-        return "no answer in time"
-    if isinstance(error, requests.exceptions.SSLError):
-        return "its TLS certificate could not be verified"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "its answer was cut off"
-    return "the connection failed"
 
 
 class _Bearer(AuthBase):
@@ -56,7 +24,7 @@ class _Bearer(AuthBase):
 class Connection:
     def __init__(self) -> None:
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = f"nifcat/{__version__}"
+        self._session.headers["User-Agent"] = USER_AGENT
         token = os.environ.get("NIFCAT_TOKEN", "").strip()
         if not (token.isascii() and token.isprintable()):
             raise SettingError("NIFCAT_TOKEN holds characters that a header cannot.")
@@ -105,6 +73,4 @@ def _refusal(response: requests.Response) -> str:
         return f"{status}, moved to {shown(response.headers['Location'])}. Give that address."
     text = response.text.partition("\n\nSPARQL query:")[0]
     sent = str(response.request.headers.get("Authorization", "")).partition(" ")[2]
-    for secret in filter(None, (sent, *map(os.environ.get, _SECRETS))):
-        text = text.replace(secret, "***")
-    return f"{status} {' '.join(text.split())[:300]}"
+    return f"{status} {scrubbed(text, sent, *(os.environ.get(name, '') for name in _SECRETS))}"

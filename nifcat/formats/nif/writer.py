@@ -15,9 +15,6 @@ from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, term
 from nifcat.rdf.terms import Statement, decimal, literal
 
-_OFFSETS = (
-    'nif:beginIndex "{}"^^xsd:nonNegativeInteger ;\n    nif:endIndex "{}"^^xsd:nonNegativeInteger'
-)
 _PHRASE = (TYPE, term("nif:Phrase"))
 
 
@@ -36,6 +33,11 @@ def to_turtle(
     that differs from its own, so that their keys agree. `name_blanks` gives blank nodes IRIs.
     """
     return _Writer(corpus, twins or {}, name_blanks).pieces()
+
+
+def offset_clauses(begin: int, end: int) -> str:
+    kind = "xsd:nonNegativeInteger"
+    return f'nif:beginIndex "{begin}"^^{kind} ;\n    nif:endIndex "{end}"^^{kind}'
 
 
 def knowledge_bases(corpus: Corpus) -> set[str]:
@@ -103,7 +105,7 @@ class _Writer:
         clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
         if document.text is not None:
             clauses.append(f"nif:isString {literal(document.text, document.language)}")
-            clauses.append(_OFFSETS.format(0, len(document.text)))
+            clauses.append(offset_clauses(0, len(document.text)))
             clauses.append(f'nifcat:textDigest "{digest(document.text, 8)}"')
         if document.corpus:
             clauses.append(f"nifcat:corpus {literal(document.corpus)}")
@@ -131,7 +133,7 @@ class _Writer:
         self, classes: str, document: Document, span: Annotation | Segment, anchor: str | None
     ) -> list[str]:
         clauses = [classes, f"nif:referenceContext <{document.iri}>"]
-        clauses.append(_OFFSETS.format(span.begin, span.end))
+        clauses.append(offset_clauses(span.begin, span.end))
         if anchor is not None:
             clauses.append(f"nif:anchorOf {literal(anchor, document.language)}")
         return clauses

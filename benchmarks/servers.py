@@ -1,12 +1,14 @@
-"""Real triplestores on loopback, for the tests and the benchmarks."""
+"""Real triplestores and scripted HTTP servers on loopback, for the tests and the benchmarks."""
 
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import requests
@@ -72,3 +74,42 @@ def triplestore(kind):
         url = f"http://127.0.0.1:{port}/{path}"
         with running([PROGRAMS[kind], *arguments], url, cwd=folder):
             yield url
+
+
+@contextmanager
+def http_server(answer):
+    """A loopback server. `answer(request)` gives a status, a body and, optionally, headers."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def respond(self):
+            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            status, body, *more = answer(self)
+            body = body.encode() if isinstance(body, str) else body
+            headers = {"Content-Length": str(len(body)), **(more[0] if more else {})}
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
+            self.close_connection = headers["Content-Length"] != str(len(body))
+
+        do_GET = do_POST = do_PUT = do_DELETE = respond
+
+        def log_message(self, *_):
+            pass
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 64
+
+        def handle_error(self, *_):
+            pass  # Clients hang up on purpose in these tests.
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -1,0 +1,52 @@
+"""The command that runs a linker."""
+
+from typing import Any
+
+import click
+
+import nifcat
+from nifcat.cli.console import say
+from nifcat.cli.options import assignments, reads_sets, writes_set
+from nifcat.feedback import plural
+
+
+@click.command()
+@click.argument("source", metavar="SET")
+@click.option(
+    "--with",
+    "which",
+    required=True,
+    metavar="LINKER",
+    help="spotlight, tagme, wat, babelfy-strict, babelfy-relaxed, aida, freme, nif, "
+    "or package.module:function.",
+)
+@writes_set
+@click.option("--url", metavar="URL", help="The service's address, if not its public one.")
+@click.option("--language", metavar="CODE", help="That of the texts that do not state their own.")
+@click.option(
+    "--param",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=assignments,
+    help="A parameter of the service.",
+)
+@click.option("--threshold", type=float, metavar="C", help="Drop links below this confidence.")
+@click.option("--sentences", is_flag=True, help="Send sentences, not whole documents.")
+@click.option("--max-chars", "longest", type=int, metavar="N", help="Split longer texts.")
+@click.option("--given-spans", is_flag=True, help="Ask only for the entities of the set's spans.")
+@click.option("--workers", type=int, default=4, metavar="N", help="Requests at once; 4.")
+@click.option(
+    "--rate", type=float, metavar="N", help="Requests a second; 2, or any on this machine."
+)
+@click.option("--timeout", type=float, default=60, metavar="SECONDS", help="For one request; 60.")
+@click.option("--fresh", is_flag=True, help="Ask again even where a reply is cached.")
+@reads_sets
+def link(source: str, output: str, to: str | None, reading: Any, **chosen: Any) -> None:
+    """Run a linking service over a set's texts.
+
+    Keys come from NIFCAT_TAGME_KEY and NIFCAT_BABELFY_KEY.
+    """
+    corpus = nifcat.link(source, nifcat.Linker(**chosen), **reading)
+    nifcat.write(corpus, output, to)
+    say(f"Wrote {plural(corpus.size, 'prediction')} to {output}.")

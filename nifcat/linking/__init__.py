@@ -1,0 +1,1 @@
+"""Running linking services, or Python functions, over a corpus."""

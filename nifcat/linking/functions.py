@@ -1,0 +1,43 @@
+"""A user's own Python function as a linker."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
+from operator import index
+from pathlib import Path
+from typing import Any
+
+from nifcat.corpus.links import to_link
+from nifcat.errors import SettingError
+from nifcat.linking.service import Failure, Found, Passage
+from nifcat.linking.spans import checked
+
+Function = Callable[..., Iterable[Any]]
+
+
+def load_function(name: str) -> Function:
+    module, _, attribute = name.partition(":")
+    # As with `python -m`, a module in the working folder can be named.
+    sys.path.append(str(Path.cwd()))
+    try:
+        function: Function = getattr(import_module(module), attribute)
+    except Exception as error:
+        raise SettingError(f"cannot load {name}: {type(error).__name__}: {error}") from error
+    return function
+
+
+def call(
+    function: Function, parameters: Mapping[str, str], wiki: str, passage: Passage
+) -> list[Found]:
+    spans = {} if passage.spans is None else {"spans": list(passage.spans)}
+    found = []
+    try:
+        for item in function(passage.text, **spans, **parameters):
+            if isinstance(item, Mapping):
+                item = item["begin"], item["end"], item["link"], item.get("confidence")
+            begin, end, link, confidence = [*item, *[None] * (len(item) == 3)]
+            score = None if confidence is None else float(confidence)
+            found.append(Found(index(begin), index(end), to_link(link or "NIL", wiki), score))
+    except Exception as error:
+        raise Failure(f"{type(error).__name__}: {error}") from error
+    return checked(found, passage.text, counts_utf16=False)
