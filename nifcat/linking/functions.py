@@ -33,10 +33,11 @@ def call(
     found = []
     try:
         for item in function(passage.text, **spans, **parameters):
-            if isinstance(item, Mapping):
-                item = item["begin"], item["end"], item["link"], item.get("confidence")
-            begin, end, link, confidence = [*item, *[None] * (len(item) == 3)]
-            score = None if confidence is None else float(confidence)
+            row = (
+                item if isinstance(item, Mapping) else dict(zip(Found._fields, item, strict=False))
+            )
+            begin, end, link = row["begin"], row["end"], row["link"]
+            score = None if row.get("confidence") is None else float(row["confidence"])
             found.append(Found(index(begin), index(end), to_link(link or "NIL", wiki), score))
     except Exception as error:
         raise Failure(f"{type(error).__name__}: {error}") from error
