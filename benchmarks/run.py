@@ -14,7 +14,7 @@ from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, heading, p
 from servers import CREDENTIALS, PROGRAMS, http_server, triplestore
 
 import nifcat
-from nifcat.resources import ONTOLOGY
+from nifcat.base.resources import ONTOLOGY
 from nifcat.store.endpoint import write_urls
 from nifcat.validation.rules import shapes_text
 

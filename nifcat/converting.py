@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, Unpack
 
+from nifcat.base.output import StrPath
 from nifcat.corpus.model import Corpus
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read
 from nifcat.formats.writing import write
-from nifcat.output import StrPath
 from nifcat.validation import fixes
 
 

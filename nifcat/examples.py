@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from nifcat.base.output import StrPath, replacing
+from nifcat.base.resources import PACKAGE
 from nifcat.errors import OutputError
-from nifcat.output import StrPath, replacing
-from nifcat.resources import PACKAGE
 
 EXAMPLE = PACKAGE / "example"
 

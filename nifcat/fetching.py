@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import pooch
 
-from nifcat.digests import file_sha256
+from nifcat.base.digests import file_sha256
+from nifcat.base.feedback import tracked
+from nifcat.base.network import cache_folder
+from nifcat.base.output import StrPath, replacing
+from nifcat.base.resources import PACKAGE
 from nifcat.errors import OutputError, ServiceError
-from nifcat.feedback import tracked
-from nifcat.network import cache_folder
-from nifcat.output import StrPath, replacing
-from nifcat.resources import PACKAGE
 
 GITHUB = "https://raw.githubusercontent.com"
 CREDIT = (

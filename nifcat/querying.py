@@ -7,16 +7,16 @@ from typing import NamedTuple, Unpack
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from nifcat.base.feedback import step
+from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.pairing import check_names, twins
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.errors import SettingError
-from nifcat.feedback import step
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.formats.source import Source
-from nifcat.memory import collector_paused
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import decimal, iri, literal
 from nifcat.store import syntax

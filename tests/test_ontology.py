@@ -8,9 +8,9 @@ from rdflib.namespace import DCTERMS, OWL, RDF, RDFS, SKOS, VANN
 from support import FEL, needs
 
 import nifcat
+from nifcat.base.resources import ONTOLOGY
 from nifcat.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES
-from nifcat.resources import ONTOLOGY
 
 GRAPH = rdflib.Graph().parse(ONTOLOGY)
 

@@ -22,7 +22,7 @@ def test_the_demo_runs_from_a_wheel_in_any_folder(here):
     python("-m", "hatchling", "build", "-t", "wheel", "-d", here, cwd=ROOT)
     zipfile.ZipFile(next(here.glob("*.whl"))).extractall("site")
     environment = os.environ | {"PYTHONPATH": str(here / "site")}
-    home = python("-c", "import nifcat.resources as r; print(r.ONTOLOGY)", env=environment)
+    home = python("-c", "import nifcat.base.resources as r; print(r.ONTOLOGY)", env=environment)
     assert home.startswith(str(here))
     assert "EndToEnd" in python("-m", "nifcat", "demo", env=environment)
 

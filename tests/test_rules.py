@@ -13,9 +13,9 @@ from rule_fixtures import FIXTURES, GOOD
 from support import HEADER, save
 
 import nifcat
+from nifcat.base.resources import ONTOLOGY
 from nifcat.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES, term
-from nifcat.resources import ONTOLOGY
 from nifcat.store import embedded
 from nifcat.validation import batches, checks
 from nifcat.validation.compiler import compile_shape, has_target

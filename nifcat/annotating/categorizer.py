@@ -10,15 +10,15 @@ from nifcat.annotating import english
 from nifcat.annotating.features import features_of, given
 from nifcat.annotating.labels import title_in
 from nifcat.annotating.model import DIMENSIONS, Model, bundled_model
+from nifcat.base.feedback import notice, plural, tracked
+from nifcat.base.memory import collector_paused
+from nifcat.base.output import StrPath
 from nifcat.corpus.links import NIL, entity
 from nifcat.corpus.model import Annotation, Corpus
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.feedback import notice, plural, tracked
 from nifcat.formats.mappings import read_labels
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read
-from nifcat.memory import collector_paused
-from nifcat.output import StrPath
 from nifcat.rdf.namespaces import expand
 from nifcat.validation.fixes import OVERLAP, overlaps
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from nifcat.base.output import StrPath
 from nifcat.corpus.model import Document
 from nifcat.corpus.passages import pieces
 from nifcat.errors import SettingError
-from nifcat.output import StrPath
 
 if TYPE_CHECKING:
     from spacy.language import Language

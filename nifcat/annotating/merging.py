@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple, Unpack
 
+from nifcat.base.feedback import silenced
 from nifcat.corpus.links import entity
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.pairing import check_names, pair
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import MismatchError, SettingError
-from nifcat.feedback import silenced
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.scoring.evaluation import evaluate

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from nifcat.resources import PACKAGE
+from nifcat.base.resources import PACKAGE
 
 MODEL = PACKAGE / "annotating" / "english.json"
 DIMENSIONS = ("BaseFormClass", "PartOfSpeechClass", "ReferenceClass")

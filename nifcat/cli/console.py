@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from nifcat import feedback
+from nifcat.base import feedback
 from nifcat.display.tables import printable
 from nifcat.errors import NifcatError, OutputError
 

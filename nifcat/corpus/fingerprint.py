@@ -1,8 +1,8 @@
 """A digest of what a set says, whatever its format and order."""
 
+from nifcat.base.digests import digest
 from nifcat.corpus.links import entity
 from nifcat.corpus.model import Corpus
-from nifcat.digests import digest
 
 
 def fingerprint(corpus: Corpus) -> str:

@@ -8,8 +8,8 @@ from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote
 
+from nifcat.base.feedback import plural
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
-from nifcat.feedback import plural
 from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
 from nifcat.rdf.terms import Statement, value_of
 

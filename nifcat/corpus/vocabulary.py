@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.digests import digest
+from nifcat.base.digests import digest
+from nifcat.base.output import StrPath
+from nifcat.base.resources import ONTOLOGY
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.output import StrPath
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.rdf.terms import local_name
-from nifcat.resources import ONTOLOGY
 
 ANNOTATION = expand("nifcat:Annotation")
 GRAPH = "urn:nifcat:vocabulary"

@@ -11,11 +11,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from nifcat.base.feedback import plural
+from nifcat.base.spreadsheet import csv_text
 from nifcat.display.tables import printable
 from nifcat.errors import SettingError
-from nifcat.feedback import plural
 from nifcat.rdf.namespaces import PREFIXES, prefixed
-from nifcat.spreadsheet import csv_text
 from nifcat.store.answers import Answer, Binding
 
 TABLE_ROWS = 1000

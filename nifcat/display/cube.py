@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from nifcat.digests import digest
+from nifcat.base.digests import digest
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import decimal, literal
 from nifcat.scoring.scores import ALL, END_TO_END, Evaluation

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from rich.cells import cell_len
 
+from nifcat.base.feedback import plural
 from nifcat.display.tables import printable, styled
-from nifcat.feedback import plural
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import is_iri, literal
 from nifcat.validation.findings import Excerpt, Finding, Validation

@@ -4,11 +4,11 @@ import json
 from itertools import chain
 from pathlib import Path
 
+from nifcat.base.output import StrPath, replacing
+from nifcat.base.spreadsheet import csv_lines
 from nifcat.errors import OutputError
-from nifcat.output import StrPath, replacing
 from nifcat.scoring.outcomes import Outcome, outcomes
 from nifcat.scoring.scores import Evaluation
-from nifcat.spreadsheet import csv_lines
 
 
 def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from nifcat.base.resources import PACKAGE
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.rdf.namespaces import prefixed
-from nifcat.resources import PACKAGE
 from nifcat.version import __version__
 
 

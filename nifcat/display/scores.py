@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from nifcat.base.spreadsheet import csv_text
 from nifcat.display.cube import cube
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Evaluation, FuzzyScore, Interval, Score
-from nifcat.spreadsheet import csv_text
 
 SIGNIFICANCE = 0.05
 _COLUMNS = (

@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from nifcat.base.spreadsheet import csv_text
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw
 from nifcat.scoring.statistics import Statistics
-from nifcat.spreadsheet import csv_text
 
 _TOTALS = ("documents", "mentions", "annotations")
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pyoxigraph import Literal, Quad, RdfFormat
 
+from nifcat.base.output import StrPath
 from nifcat.corpus.links import entity, to_link
 from nifcat.formats.catalog import BY_EXTENSION, extension
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.source import Source
-from nifcat.output import StrPath
 from nifcat.rdf.namespaces import PREFIXES, expand
 
 _EQUALITIES = ("owl:sameAs", "skos:exactMatch", "owl:equivalentClass", "dbo:wikiPageRedirects")

@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
 from urllib.parse import quote
 
+from nifcat.base.feedback import notice, step
+from nifcat.base.memory import collector_paused
+from nifcat.base.output import StrPath
+from nifcat.base.parallel import shared_out
 from nifcat.corpus.model import BY_LINE, Corpus, Document
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.feedback import notice, step
 from nifcat.formats.builder import Builder
 from nifcat.formats.catalog import BY_EXTENSION, READABLE, extension
 from nifcat.formats.nif.graph import Graph
@@ -18,9 +21,6 @@ from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
 from nifcat.formats.source import Source, split_argument, stem
-from nifcat.memory import collector_paused
-from nifcat.output import StrPath
-from nifcat.parallel import shared_out
 
 if TYPE_CHECKING:
     import rdflib

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import cast
 
+from nifcat.base.digests import digest
+from nifcat.base.feedback import notice
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.digests import digest
 from nifcat.errors import Place
-from nifcat.feedback import notice
 from nifcat.formats.builder import TYPES, Builder, iri_to_name, whole_number
 from nifcat.formats.columns import Columns
 from nifcat.rdf.namespaces import DOCUMENTS

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
+from nifcat.base.feedback import notice, step
+from nifcat.base.output import StrPath
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.feedback import notice, step
-from nifcat.output import StrPath
 
 _PIECE = 1 << 16
 SMALL = 100_000_000

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
+from nifcat.base.feedback import notice, step
+from nifcat.base.memory import collector_paused
+from nifcat.base.output import StrPath, replacing
 from nifcat.corpus.model import Corpus
-from nifcat.feedback import notice, step
 from nifcat.formats import delimited, jsonl, neleval
 from nifcat.formats.catalog import output_format
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.memory import collector_paused
-from nifcat.output import StrPath, replacing
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import LABEL
 

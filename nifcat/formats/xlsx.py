@@ -9,9 +9,9 @@ from typing import IO, Any
 import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook
 
+from nifcat.base.feedback import tracked
 from nifcat.corpus.model import Corpus
 from nifcat.errors import OutputError
-from nifcat.feedback import tracked
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.columns import Columns

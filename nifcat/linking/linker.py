@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from nifcat.base.network import checked_url
 from nifcat.errors import SettingError
 from nifcat.linking import json_services, nif_services
 from nifcat.linking.functions import Function
 from nifcat.linking.service import Service
-from nifcat.network import checked_url
 
 SERVICES = json_services.SERVICES | nif_services.SERVICES
 POLITE_RATE = 2.0

@@ -6,8 +6,8 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
+from nifcat.base.digests import digest
 from nifcat.corpus.vocabulary import default_vocabulary
-from nifcat.digests import digest
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.writer import offset_clauses

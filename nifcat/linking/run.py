@@ -9,17 +9,17 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, Unpack
 
+from nifcat.base.feedback import notice, plural, tracked
+from nifcat.base.network import cache_folder, shown
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.passages import pieces, sentence_starts
 from nifcat.errors import InputError, Place, ServiceError
-from nifcat.feedback import notice, plural, tracked
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.linking import functions
 from nifcat.linking.client import Client
 from nifcat.linking.linker import Linker
 from nifcat.linking.service import Failure, Found, Passage, Refusal
-from nifcat.network import cache_folder, shown
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import literal
 

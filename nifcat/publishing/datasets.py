@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nifcat.base.feedback import plural
 from nifcat.corpus.model import Corpus, set_iri
 from nifcat.corpus.pairing import twins
 from nifcat.errors import NifcatError, SettingError
-from nifcat.feedback import plural
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from nifcat.digests import file_sha256
+from nifcat.base.digests import file_sha256
 from nifcat.formats.policy import describe_repairs
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, fields, replace
 
+from nifcat.base.output import StrPath
 from nifcat.errors import InputError, Place, SettingError
 from nifcat.formats.source import read_toml
-from nifcat.output import StrPath
 from nifcat.rdf.terms import iri
 
 

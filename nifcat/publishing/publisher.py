@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Unpack
 
+from nifcat.base.memory import collector_paused
+from nifcat.base.output import StrPath
 from nifcat.errors import SettingError
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike
-from nifcat.memory import collector_paused
-from nifcat.output import StrPath
 from nifcat.publishing.datasets import prepare
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.site import write_site

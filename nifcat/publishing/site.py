@@ -8,12 +8,12 @@ from typing import IO
 
 from pyoxigraph import RdfFormat
 
+from nifcat.base.digests import file_sha256
+from nifcat.base.output import replacing
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.digests import file_sha256
 from nifcat.display.pages import render, vocabulary_page
 from nifcat.errors import OutputError, SettingError
 from nifcat.formats.writing import compressed
-from nifcat.output import replacing
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from pyoxigraph import RdfFormat, Store
 
+from nifcat.base.digests import digest
+from nifcat.base.feedback import step, tracked
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.digests import digest
 from nifcat.errors import ServiceError
-from nifcat.feedback import step, tracked
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication

@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
+from nifcat.base.memory import collector_paused
+from nifcat.base.output import StrPath, replacing, write_text
 from nifcat.display.pages import render
 from nifcat.display.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
-from nifcat.memory import collector_paused
-from nifcat.output import StrPath, replacing, write_text
 from nifcat.reporting.figures import draw_figures
 from nifcat.scoring.evaluation import evaluate, sweep
 from nifcat.scoring.outcomes import KINDS, outcomes

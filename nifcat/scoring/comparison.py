@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from nifcat.base.feedback import notice, plural
 from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import MismatchError
-from nifcat.feedback import notice, plural
 from nifcat.scoring.measures import MEASURES, Link
 from nifcat.scoring.settings import Settings
 

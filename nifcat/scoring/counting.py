@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from nifcat.base.feedback import step
 from nifcat.corpus.model import Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
-from nifcat.feedback import step
 from nifcat.rdf.terms import decimal
 from nifcat.scoring.comparison import Comparison, Sides
 from nifcat.scoring.measures import Link

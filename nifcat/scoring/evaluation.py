@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
+from nifcat.base.feedback import plural
+from nifcat.base.memory import collector_paused
 from nifcat.corpus.fingerprint import fingerprint
 from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import SettingError
-from nifcat.feedback import plural
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_all
-from nifcat.memory import collector_paused
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import Counts, count
 from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore

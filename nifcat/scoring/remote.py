@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from nifcat.base.feedback import step
 from nifcat.errors import MismatchError
-from nifcat.feedback import step
 from nifcat.scoring.comparison import check_documents, check_knowledge_bases, note_several_answers
 from nifcat.scoring.counting import WHOLE, Counts, run_queries
 from nifcat.scoring.weights import Weights

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
+from nifcat.base.feedback import step
+from nifcat.base.output import StrPath
 from nifcat.corpus.links import NIL, entity
-from nifcat.feedback import step
 from nifcat.formats.mappings import read_equalities
-from nifcat.output import StrPath
 
 
 def representatives(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from nifcat.base.digests import digest, file_sha256
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.digests import digest, file_sha256
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import STATED, Weights
 from nifcat.version import __version__

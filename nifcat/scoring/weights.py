@@ -4,6 +4,8 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
+from nifcat.base.output import StrPath
+from nifcat.base.resources import PACKAGE
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import SettingError
 from nifcat.formats.builder import real_number
@@ -11,10 +13,8 @@ from nifcat.formats.catalog import extension
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.syntax import RdfFile
 from nifcat.formats.source import Source, read_toml
-from nifcat.output import StrPath
 from nifcat.rdf.namespaces import term
 from nifcat.rdf.terms import value_of
-from nifcat.resources import PACKAGE
 
 STATED = "stated"
 PROFILES = {file.stem: file for file in sorted(PACKAGE.glob("profiles/*.toml"))}

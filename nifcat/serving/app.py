@@ -15,10 +15,10 @@ from werkzeug.exceptions import (
     UnsupportedMediaType,
 )
 
+from nifcat.base.feedback import plural
 from nifcat.corpus.model import Corpus
 from nifcat.display.answers import TABLE_ROWS, cell
 from nifcat.display.pages import render, vocabulary_page
-from nifcat.feedback import plural
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication

@@ -12,8 +12,8 @@ from typing import Any
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, ServiceUnavailable
 
+from nifcat.base.parallel import forked
 from nifcat.errors import NifcatError
-from nifcat.parallel import forked
 
 
 @dataclass(frozen=True, kw_only=True)

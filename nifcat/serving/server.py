@@ -6,12 +6,12 @@ from typing import Unpack
 
 from werkzeug.serving import ForkingWSGIServer, WSGIRequestHandler
 
+from nifcat.base.feedback import notice
+from nifcat.base.memory import collector_paused
 from nifcat.display.pages import load_templates
 from nifcat.errors import ServiceError
-from nifcat.feedback import notice
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
-from nifcat.memory import collector_paused
 from nifcat.serving.app import Site
 from nifcat.serving.sandbox import Limits
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from nifcat.parallel import CORES
+from nifcat.base.parallel import CORES
 from nifcat.rdf import turtle
 from nifcat.store.answers import Answer
 from nifcat.store.queries import Select

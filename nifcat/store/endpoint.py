@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from pyoxigraph import RdfFormat, Store, Triple, parse
 from requests import Response
 
+from nifcat.base.feedback import step
+from nifcat.base.network import checked_url, shown
 from nifcat.errors import ServiceError, SettingError
-from nifcat.feedback import step
-from nifcat.network import checked_url, shown
 from nifcat.rdf.terms import iri, literal
 from nifcat.store import syntax
 from nifcat.store.answers import Answer, Binding

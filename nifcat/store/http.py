@@ -7,8 +7,8 @@ from typing import Any
 import requests
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
+from nifcat.base.network import USER_AGENT, cause_of, scrubbed, shown
 from nifcat.errors import ServiceError, SettingError
-from nifcat.network import USER_AGENT, cause_of, scrubbed, shown
 
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 _PASSING = (408, 429, 500, 502, 503, 504)

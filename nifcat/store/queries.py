@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from functools import cache
 
+from nifcat.base.resources import PACKAGE
 from nifcat.rdf.namespaces import SETS
 from nifcat.rdf.terms import iri
-from nifcat.resources import PACKAGE
 
 QUERIES = PACKAGE / "queries"
 GOLD = SETS + "gold"

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from pyoxigraph import Literal, NamedNode
 
+from nifcat.base.feedback import tracked
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.feedback import tracked
 from nifcat.formats.nif.graph import Graph
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node, layout_of
-from nifcat.memory import collector_paused
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import local_name
 from nifcat.validation import engine

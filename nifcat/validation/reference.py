@@ -10,13 +10,13 @@ from pyshacl.errors import ReportableRuntimeError
 from rdflib.namespace import RDF, SH
 from rdflib.term import Node
 
+from nifcat.base.feedback import step
+from nifcat.base.output import StrPath
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import InputError, Place
-from nifcat.feedback import step
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.rdflib_graphs import to_rdflib_graph
 from nifcat.formats.reading import find_files
-from nifcat.output import StrPath
 from nifcat.rdf.terms import local_name
 from nifcat.validation.engine import vocabulary_triples
 from nifcat.validation.rules import Result, Rule, bundled_shapes, shapes_text

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from nifcat.base.feedback import tracked
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import ServiceError, SettingError
-from nifcat.feedback import tracked
 from nifcat.rdf.terms import iri
 from nifcat.scoring.statistics import count_on
 from nifcat.store.endpoint import Endpoint

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
+from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import InputError, Place, SettingError
@@ -12,7 +13,6 @@ from nifcat.formats.nif.names import places_of_nodes
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, announce_repairs, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
-from nifcat.memory import collector_paused
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.validation import engine

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import partial
 
+from nifcat.base.feedback import tracked
 from nifcat.corpus.links import is_well_known
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin, Segment
 from nifcat.errors import InputError
-from nifcat.feedback import tracked
 from nifcat.formats.nif.annotations import AnnotationReader
 from nifcat.formats.nif.contexts import STRING_CLASSES, Context, Contexts, only_integer
 from nifcat.formats.nif.graph import Graph

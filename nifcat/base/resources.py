@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent.parent
 
 # A wheel carries these two folders inside the package; a checkout has them beside it.
 _ROOT = PACKAGE if (PACKAGE / "ontology").is_dir() else PACKAGE.parent

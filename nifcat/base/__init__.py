@@ -1,0 +1,1 @@
+"""What every stage stands on: output, progress, processes, digests and addresses."""
