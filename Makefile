@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 
-.PHONY: demo test lint
+.PHONY: demo test lint benchmark
 
 demo: $(VENV)/installed
 	$(VENV)/bin/nifcat demo
@@ -13,6 +13,10 @@ lint: $(VENV)/installed-test
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+
+benchmark: $(VENV)/installed-test
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
+	$(VENV)/bin/python benchmarks/run.py
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

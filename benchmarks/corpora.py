@@ -1,6 +1,7 @@
 """Seeded synthetic corpora: nested mentions and alternatives, in Latin, Cyrillic, Han and emoji."""
 
 import random
+import sys
 from pathlib import Path
 
 from nifcat import Annotation, Corpus, Document, Vocabulary
@@ -71,3 +72,9 @@ def write_plain_nif(corpus, path):
                     f"  itsrdf:taIdentRef <{a.link}>{score} .\n"
                 )
     return path
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).mkdir()
+    for generated in generate(*map(int, sys.argv[2:]), seed=2027):
+        write_plain_nif(generated, Path(sys.argv[1], f"{generated.name}.ttl"))

@@ -28,9 +28,9 @@ class Timing(NamedTuple):
 
 
 def _median(measure):
-    """The median of up to five runs: fewer, once they have taken ten seconds."""
+    """The median of up to five runs: fewer, once they have taken four seconds."""
     runs = [measure()]
-    while len(runs) < 5 and sum(run.seconds for run in runs) < 10:
+    while len(runs) < 5 and sum(run.seconds for run in runs) < 4:
         runs.append(measure())
     return sorted(runs)[len(runs) // 2]
 
@@ -65,6 +65,15 @@ def call(function):
         return Timing(time.perf_counter() - start)
 
     return _median(measure)
+
+
+def api(statement, gold, system):
+    """The time of a call in a new process that has imported what it needs."""
+    program = (
+        f"import logging, time\nfrom nifcat import *\nlogging.disable()\ngold, system = {str(gold)!r}, {str(system)!r}\n"
+        f"start = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
+    )
+    return Timing(float(subprocess.check_output([sys.executable, "-c", program])))
 
 
 def heading(*columns):

@@ -7,6 +7,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 
+def parse(*files):
+    from pyoxigraph import parse
+
+    for file in files:
+        for _ in parse(path=file, lenient=True):
+            pass
+
+
 def nifwrapper(*files):
     from nifwrapper import NIFParser
 

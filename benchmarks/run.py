@@ -1,143 +1,34 @@
-"""Times nifcat beside its peers: python benchmarks/run.py [SECTION...]"""
+"""Times nifcat: python benchmarks/run.py [SECTION...]. It prints docs/performance.md's tables."""
 
 import compileall
-import json
 import logging
 import os
 import sys
 import tempfile
-import time
-from pathlib import Path
 
-from corpora import generate, write_plain_nif
-from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, heading, process
-from servers import CREDENTIALS, PROGRAMS, http_server, triplestore
+import against_peers
+import at_scale
+from harness import SYSTEMS, heading
 
 import nifcat
-from nifcat.base.resources import ONTOLOGY
-from nifcat.store.endpoint import write_urls
-from nifcat.validation.rules import shapes_text
-
-
-def evaluate():
-    theirs = process(*PEER, "nifwrapper", *sorted(DATA.glob("paper/**/*.ttl")))
-    command = process(*NIFCAT, "evaluate", GOLD, *SYSTEMS)
-    api = call(lambda: nifcat.evaluate(GOLD, *SYSTEMS))
-    compare("`evaluate`, the paper's table", command, "nifwrapper, parsing only", theirs, 5)
-    compare("The same from Python", api, "nifwrapper, parsing only", theirs, 5)
-
-
-def validate():
-    Path("shapes.ttl").write_text(shapes_text(), "utf-8")
-    for size, peer, target in (
-        (100, "pyshacl", 100),
-        (50_000, "pyshifty", 3),
-        (50_000, "shacl_rust", 3),
-    ):
-        data = Path(write_plain_nif(generate(size)[0], "gold.ttl"))
-        Path("with-vocabulary.ttl").write_bytes(ONTOLOGY.read_bytes() + data.read_bytes())
-        theirs = process(*PEER, peer, "with-vocabulary.ttl", "shapes.ttl")
-        compare(f"`validate`, {size:,}", process(*NIFCAT, "validate", data), peer, theirs, target)
-
-
-def publish():
-    os.environ.update(CREDENTIALS)
-    dump = Path("gold.ttl")
-    nifcat.write(generate(5000)[0], dump)
-    for kind in PROGRAMS:
-        with triplestore(kind) as url:
-            login = ["--digest", "--user", ":".join(CREDENTIALS.values())] * (kind == "virtuoso")
-            target = f"{write_urls(url, kind)[1]}?graph=urn:benchmark:curl"
-            sending = ["-X", "PUT", "-H", "Content-Type: text/turtle", "--data-binary", f"@{dump}"]
-            theirs = process("curl", "--silent", "--fail", *login, *sending, target)
-            ours = process(*NIFCAT, "publish", dump, "--endpoint", url)
-        compare(f"`publish` to {kind}, 5,000", ours, "curl PUT of the dump", theirs, 1 / 1.5)
-
-
-def tsv():
-    for corpus in generate(225_000):
-        for document in corpus.documents:
-            document.annotations = [
-                alternatives[0] for alternatives in document.mentions().values()
-            ]
-        nifcat.write(corpus, f"{corpus.name}.tsv", "neleval")
-    theirs = process(
-        *PEER, "neleval", "evaluate", "-m", "strong_all_match", "-g", "gold.tsv", "system.tsv"
-    )
-    ours = process(*NIFCAT, "evaluate", "gold.tsv", "system.tsv")
-    compare("`evaluate`, 200,000 mentions in TSV", ours, "neleval", theirs, 1)
-
-
-def explain():
-    plain = process(*NIFCAT, "evaluate", GOLD, *SYSTEMS)
-    compare(
-        "`report`, the paper's data",
-        process(*NIFCAT, "report", GOLD, *SYSTEMS),
-        "plain `evaluate`",
-        plain,
-        1 / 8,
-    )
-    for corpus in nifcat.read_all([GOLD, SYSTEMS[-1]]):
-        nifcat.write(corpus, "gold.tsv" if corpus.name == "gold" else "system.tsv", "neleval")
-    options = "-m", "strong_all_match", "-n", 10_000, "-j", -1, "-g", "gold.tsv"
-    theirs = process(*PEER, "neleval", "confidence", *options, "system.tsv")
-    ours = process(*NIFCAT, "evaluate", "gold.tsv", "system.tsv", "--intervals")
-    compare("10,000 resamples, one system", ours, "neleval confidence", theirs, 2)
-
-
-def categorize():
-    pipeline = os.environ.get("NIFCAT_SPACY", "en_core_web_sm")
-    for source in (DATA / "wild/n3-reuters-128.ttl", DATA / "paper/systems/TagME"):
-        corpus = nifcat.read(source)
-        texts = {document.iri: document.text for document in nifcat.read(GOLD).documents}
-        for document in corpus.documents:
-            document.text = document.text or texts[document.iri]
-        nifcat.write(corpus, "plain.jsonl")
-        Path("texts.json").write_text(json.dumps([document.text for document in corpus.documents]))
-        theirs = process(*PEER, "spacy", pipeline, "texts.json")
-        ours = process(*NIFCAT, "categorize", "plain.jsonl", "-o", "out.ttl", "--model", pipeline)
-        compare(f"`categorize`, {corpus.size:,} annotations", ours, "spaCy alone", theirs, 1 / 1.3)
-
-
-def link():
-    def slow(_):
-        time.sleep(0.1)
-        return 200, '{"@text": ""}'
-
-    os.environ["NIFCAT_CACHE"] = "cache"
-    nifcat.write(generate(5000)[0], "texts.jsonl")
-    with http_server(slow) as url:
-        command = (
-            *NIFCAT,
-            "link",
-            "texts.jsonl",
-            "--with",
-            "spotlight",
-            "--url",
-            url,
-            "--fresh",
-            "-o",
-            "out.ttl",
-        )
-        one, eight = (process(*command, "--workers", workers) for workers in (1, 8))
-    compare("`link`, 200 texts at 100 ms, 8 workers", eight, "1 worker", one, 6)
-
-
-SECTIONS = {
-    section.__name__: section
-    for section in (evaluate, validate, publish, tsv, explain, categorize, link)
-}
 
 if __name__ == "__main__":
     if not SYSTEMS:
-        sys.exit(
-            "Set NIFCAT_DATA to the absolute path of a folder that holds `nifcat fetch`'s paper/."
-        )
+        sys.exit("Set NIFCAT_DATA to the absolute path of the folder of reference data.")
     # An installed package has its bytecode, and so do the peers.
     compileall.compile_dir(nifcat.__path__[0], quiet=1)
     logging.getLogger("nifcat").setLevel(logging.ERROR)
-    heading("Job", "nifcat", "Peer", "Its time", "Speed-up", "Target")
+
+    def chosen(module):
+        return [s for s in module.SECTIONS if s.__name__ in sys.argv[1:] or not sys.argv[1:]]
+
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        for name in sys.argv[1:] or SECTIONS:
-            SECTIONS[name]()
+        # These come first: a child's peak memory starts from that of this process.
+        for section in chosen(at_scale):
+            section()
+            print()
+        if chosen(against_peers):
+            heading("Job", "nifcat", "Peer", "Its time", "Speed-up", "Target")
+        for section in chosen(against_peers):
+            section()

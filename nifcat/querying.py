@@ -7,18 +7,22 @@ from typing import NamedTuple, Unpack
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from nifcat.base.feedback import step
+from nifcat.base.feedback import notice, step
 from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.pairing import check_names, twins
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.errors import SettingError
+from nifcat.formats.builder import real_number
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, read_all
+from nifcat.formats.reading import SetLike, read_sets
 from nifcat.formats.source import Source
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import decimal, iri, literal
+from nifcat.scoring.comparison import Comparison
+from nifcat.scoring.settings import Settings
+from nifcat.scoring.signature import Gold
 from nifcat.store import syntax
 from nifcat.store.answers import Answer
 from nifcat.store.queries import QUERIES
@@ -60,6 +64,9 @@ def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | Non
         )
     if unknown := bind.keys() - {found[2] for found in _PARAMETER.finditer(text)}:
         raise SettingError(f"this query has no parameter {min(unknown)}. See nifcat query --list.")
+
+    if not 0 <= (real_number(bind.get("alpha", 0)) or 0) <= 1:
+        raise SettingError("alpha must lie between 0 and 1.")
 
     def filled(found: re.Match[str]) -> str:
         known = vocabulary or default_vocabulary()
@@ -109,37 +116,74 @@ def query(
     On an `endpoint`, the sets are names; with none, the query sees every set that nifcat published
     there. A named query takes the first set for the gold standard, unless `bind` says otherwise.
     """
-    vocabulary = start_reading(options).vocabulary
-    bind = dict(bind or {})
-    named = named_queries().get(query)
-    form = syntax.parts(query_text(query, bind, vocabulary)).form
-    if form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
+    reading = start_reading(options)
+    bind, named = dict(bind or {}), named_queries().get(query)
+    text = query_text(query, bind, reading.vocabulary)
+    if syntax.parts(text).form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
         raise SettingError(
             "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after its prefixes."
         )
-
-    def text_for(names: Sequence[str]) -> str:
-        first = {"gold": names[0]} if names and named and "gold" in named.parameters else {}
-        return query_text(query, first | bind, vocabulary)
-
     if endpoint:
-        from nifcat.store.endpoint import Endpoint
-
-        remote = Endpoint(endpoint)
-        chosen = remote.find([str(name) for name in sets])
-        graphs = [row["graph"] for row in chosen or remote.sets()]
-        text = text_for([row["name"] for row in chosen])
-        # A query that names its own graphs may look anywhere, unless sets were given.
-        free = not sets and re.search(r"\b(GRAPH|FROM)\b", syntax.masked(text), re.IGNORECASE)
-        return remote.query(text, [] if free or not graphs else [*graphs, *vocabulary.graphs()])
+        return _on_endpoint(endpoint, named, text, [*map(str, sets)], bind, reading.vocabulary)
     if not sets:
         raise SettingError("give at least one set to query, or --endpoint URL.")
     with collector_paused():
-        corpora = read_all(sets, **options)
-        text = text_for([corpus.name for corpus in corpora])
+        compares = named is not None and "gold" in named.parameters
+        corpora = read_sets(sets, options, gold_first=compares and "gold" not in bind)
+        if compares:
+            gold = corpora.pop(_gold_among([corpus.name for corpus in corpora], bind))
+            # It refuses the sets that evaluate would, which would otherwise get zeros here.
+            Comparison(gold, corpora, Settings(), reading.wiki)
+            _warn(Gold(gold.name, "", gold.suggestions))
+            corpora.insert(0, gold)
+            text = query_text(query, bind | {"gold": gold.name}, reading.vocabulary)
         store = load_store(corpora, not named, bool(re.search("GRAPH|FROM", text, re.IGNORECASE)))
     try:
         with step("Querying"):
             return Answer.of(store.query(text))
-    except (SyntaxError, RuntimeError) as error:
+    except (SyntaxError, RuntimeError, OSError) as error:
         raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
+
+
+def _gold_among(names: list[str], bind: Mapping[str, str]) -> int:
+    gold = bind.get("gold") or names[0]
+    if gold not in names or len(names) < 2:
+        raise SettingError(
+            f"this query needs a gold standard called {gold}, and at least one system."
+        )
+    return names.index(gold)
+
+
+def _warn(gold: Gold) -> None:
+    for caveat in gold.caveats():
+        notice(caveat)
+
+
+def _on_endpoint(
+    url: str,
+    named: NamedQuery | None,
+    text: str,
+    names: list[str],
+    bind: dict[str, str],
+    vocabulary: Vocabulary,
+) -> Answer:
+    from nifcat.scoring.remote import check_pair
+    from nifcat.store.endpoint import Endpoint
+
+    endpoint = Endpoint(url)
+    # A user's query that names its own graphs may look anywhere, unless sets were given.
+    if not (names or named) and re.search(r"\b(GRAPH|FROM)\b", syntax.masked(text), re.IGNORECASE):
+        return endpoint.query(text)
+    sets = endpoint.find(names, vocabulary.graphs()) if names else endpoint.sets()
+    if named:
+        check_names([row["name"] for row in sets])
+    if named and "gold" in named.parameters:
+        bind = bind if names else {"gold": "gold"} | bind
+        gold = sets[_gold_among([row["name"] for row in sets], bind)]
+        for system in (row for row in sets if row is not gold):
+            check_pair(endpoint, gold, system)
+        _warn(Gold.published(gold))
+        text = query_text(named.name, bind | {"gold": gold["name"]}, vocabulary)
+    modules = [row["module"] for row in sets if "module" in row]
+    graphs = dict.fromkeys([*(row["graph"] for row in sets), *vocabulary.graphs(), *modules])
+    return endpoint.query(text, list(graphs) if sets else [])

@@ -181,3 +181,14 @@ def test_the_model_holds_only_words_of_our_own_code():
 )
 def test_relations_to_the_label(mention, label, expected):
     assert relation(mention, label) == expected
+
+
+def test_a_short_foreign_text_among_english_ones_is_told_apart(notices):
+    texts = (
+        "It is the capital of the state, and lies on the coast.",
+        "Berlin ist die Hauptstadt.",
+        "Paris won.",
+    )
+    documents = [nifcat.Document(f"urn:d:{n}", text) for n, text in enumerate(texts)]
+    assert english.english_documents(documents, None) == documents[::2]
+    assert "Took 2 documents" in notices.text

@@ -84,3 +84,14 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(example):
     with pytest.raises(TypeError):
         nifcat.write(corpus, "out/a.ttl")
     assert [(file.name, file.read_text()) for file in Path("out").iterdir()] == [("a.ttl", "old")]
+
+
+def test_rdf_xml_keeps_line_ends_and_refuses_what_xml_cannot_hold(here):
+    nifcat.convert(save("a.ttl", context("a\r\nb"), mention(3, 4, "b")), "a.rdf")
+    assert [str(text) for text in rdflib.Graph().parse("a.rdf").objects(None, NIF.isString)] == [
+        "a\r\nb"
+    ]
+    save("b.ttl", context("a\fb"), mention(0, 1, "a"))
+    save("c.ttl", context("a"), mention(0, 1, "a", more="; <http://example.org/1> 1"))
+    for name in ("b.ttl", "c.ttl"):
+        assert "Write Turtle" in run("convert", name, "-o", "out.rdf", status=2).stderr

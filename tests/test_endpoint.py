@@ -213,6 +213,8 @@ def test_pairing_and_evaluation_spans_work_on_the_server(url):
     nifcat.publish(system, endpoint=url, force=True)
     with pytest.raises(nifcat.MismatchError, match="in one command"):
         nifcat.evaluate("part", "renamed", endpoint=url)
+    with pytest.raises(nifcat.MismatchError, match="in one command"):
+        nifcat.query("scores", "part", "renamed", endpoint=url)
     assert "no set called nothing" in run("stats", "nothing", "--endpoint", url, status=2).stderr
 
 
@@ -265,3 +267,27 @@ def test_an_answer_that_is_not_whole_is_refused(reply):
 def test_write_urls_follow_from_the_query_url(path, update, store):
     origin = "http://127.0.0.1"
     assert write_urls(origin + path, "") == (origin + update, origin + store)
+
+
+def test_a_users_module_is_needed_on_the_server_too(url, example):
+    module = (
+        "--vocabulary",
+        save("mine.ttl", ":Fame a nifcat:Dimension . :Famous nifcat:dimension :Fame ."),
+    )
+    save("famed.ttl", FIXTURES["one-text"][0], ":m0-6 a :Famous .")
+    run("publish", "famed.ttl", *module, "--endpoint", url)
+    assert "--vocabulary" in run("stats", "famed", "--endpoint", url, status=2).stderr
+    assert (
+        run_json("stats", "famed", *module, "--endpoint", url)["sets"][0]["categories"]["Famous"]
+        == 1
+    )
+    run("validate", "famed", *module, "--endpoint", url)
+
+
+def test_stated_degrees_on_the_server(url, example):
+    merged = nifcat.merge("gold.ttl", *SYSTEMS).corpus
+    nifcat.publish(merged, SYSTEMS[0], endpoint=url, force=True)
+    settings = nifcat.Settings(weights="stated")
+    here = nifcat.evaluate(merged, SYSTEMS[0], settings=settings)
+    there = nifcat.evaluate("merged", "Namely", settings=settings, endpoint=url)
+    assert there.fuzzy[0].recall == pytest.approx(here.fuzzy[0].recall)

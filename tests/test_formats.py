@@ -33,7 +33,7 @@ def test_elevants_published_counts(data, system, published):
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
 def test_the_papers_table_after_a_trip(data, paper, suffix, notices):
     nifcat.write(paper[0], f"gold.{suffix}")
-    assert "lacks them: sentences" in notices.text
+    assert f"Left out of gold.{suffix}: sentences" in notices.text
     assert counts(nifcat.evaluate(f"gold.{suffix}", *paper[1:]).scores) == expected_counts(data)
 
 
@@ -210,7 +210,7 @@ def test_titles_and_category_spellings():
         ("[1]", "one JSON object"),
         ('{"text": "\\ud800"}', "half a character"),
         ('{"text": "a", "labels": [{"span": [0, 9], "entity_id": "Q1"}]}', "outside its text"),
-        ('{"text": "a", "labels": [{"span": [0, 1], "link": "Q1"}]}', "needs an entity_id"),
+        ('{"text": "a", "labels": [{"span": [0, 1], "target": "Q1"}]}', "needs an entity_id"),
         ('{"id": 1}\n{"id": 1}', "in.jsonl:2: an earlier line has the same id"),
     ],
 )
@@ -238,3 +238,40 @@ def test_same_as_joins_knowledge_bases(name):
     assert "--same-as" in run("evaluate", *sets, status=2).stderr
     result = run_json("evaluate", *sets, "--same-as", name)
     assert (result["scores"][-1]["correct"], "same-as:" in result["signature"]) == (1, True)
+
+
+def test_a_file_with_labels_and_predictions_is_not_scored_against_itself():
+    both = jsonl("both.jsonl", GOLD_LINE | {"entity_mentions": [{"span": [0, 3], "id": "Q8"}]})
+    assert counts(nifcat.evaluate(both, f"s={both}").scores)["s", "EndToEnd"] == (5, 1, 0)
+
+
+def test_other_names_for_the_id_and_the_link(notices):
+    line = {
+        "doc_id": 7,
+        "entity_mentions": [{"span": [0, 3], "entity": "wikidata:q1", "candidates": []}],
+    }
+    corpus = nifcat.convert(jsonl("in.jsonl", line), "out.jsonl").corpus
+    assert (corpus.documents[0].iri, entity(next(corpus.annotations()).link)) == (
+        "urn:nifcat:doc:7",
+        "wikidata.org/Q1",
+    )
+    assert "the field candidates" in notices.text
+
+
+@pytest.mark.parametrize("link", ["None", "#N/A", ["Paris", "Q90"]])
+def test_a_missing_value_or_a_list_is_not_taken_for_a_title(link):
+    with pytest.raises(nifcat.InputError, match="is no title"):
+        nifcat.read(jsonl("in.jsonl", predictions((0, 1, link))))
+
+
+@pytest.mark.parametrize(
+    ("offsets", "message"),
+    [
+        ([(0, 99)], r"outside a text of 11 \(s.jsonl:1\)"),
+        ([(0, 4), (4, 6), (6, 8)], "one character after"),
+    ],
+)
+def test_predictions_without_text_are_held_against_the_golds(offsets, message):
+    system = jsonl("s.jsonl", predictions(*((*span, "Q1") for span in offsets)))
+    with pytest.raises(nifcat.MismatchError, match=message):
+        nifcat.evaluate(jsonl("gold.jsonl", GOLD_LINE), system)

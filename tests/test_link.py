@@ -122,7 +122,8 @@ def test_given_spans_are_sent_and_gold_links_never():
     bodies = []
     with http_server(
         lambda r: (
-            bodies.append(r) or (200, SERVERS["nif"](r, cities) if b"nif:" in r.body else "{}")
+            bodies.append(r)
+            or (200, SERVERS["nif"](r, cities) if b"nif:" in r.body else '{"@text": ""}')
         )
     ) as url:
         link("nif", url, "--given-spans")
@@ -163,6 +164,7 @@ FAULTS = {
     "HTTP 429": lambda _: (429, ""),
     "no answer in time": slow,
     "cut off": lambda _: (200, "{}", {"Content-Length": "99"}),
+    "not an annotation": lambda _: (200, '{"detail": "still loading"}'),
     "malformed": lambda _: (200, "<html>"),
     "does not fit the text": lambda r: (200, spotlight(r, cities).replace('"0"', '"3"')),
 }
@@ -255,3 +257,21 @@ def test_a_users_function_on_bare_texts():
         "doc:1: KeyError"
         in run("link", "in.jsonl", "--with", "my_linker:fail", "-o", "x.ttl", status=2).stderr
     )
+
+
+@pytest.mark.parametrize("output", ["out.ttl", "out.jsonl"])
+def test_a_linker_that_finds_nothing_scores_zero(output):
+    nifcat.write(
+        nifcat.link("in.jsonl", lambda _: []), output, "elevant-predictions" * ("json" in output)
+    )
+    assert counts(nifcat.evaluate("in.jsonl", output).scores)["out", "EndToEnd"] == (1, 0, 0)
+
+
+def test_parameters_in_the_url_are_parameters():
+    assert (
+        nifcat.Linker("spotlight", "http://127.0.0.1/?confidence=0.2").all_parameters["confidence"]
+        == "0.2"
+    )
+    for query, message in (("apikey=x", "environment"), ("lang=de", "--language")):
+        with pytest.raises(nifcat.SettingError, match=message):
+            nifcat.Linker("tagme", f"http://127.0.0.1/?{query}")

@@ -80,3 +80,22 @@ def test_the_command_lists_ties_and_refuses_unrelated_sets(example):
         in run("merge", "a.csv", "b.csv", "gold.ttl", "-o", "x.ttl", status=2).stderr
     )
     assert "is an input" in run("merge", "a.csv", "b.csv", "-o", "b.csv", status=2).stderr
+
+
+def test_suggestions_never_outvote_a_person_and_a_lone_overlap_is_kept():
+    rows = ("New York", "New York", "Alias"), ("it", "New York", "No overlap")
+    sets = [
+        annotator("a", ("New York", "New York", "Full name")),
+        annotator("b", *rows),
+        annotator("c", *rows),
+    ]
+    for corpus in sets[1:]:
+        next(corpus.annotations()).suggested = ((FEL + "AliasProperForm", 0.3),)
+    merged = nifcat.merge(*sets)
+    name, pronoun = merged.corpus.annotations()
+    assert (name.categories[0], name.suggested, merged.alphas["Base form"]) == (
+        FEL + "FullProperForm",
+        (),
+        None,
+    )
+    assert pronoun.categories == (FEL + "NoOverlap",)

@@ -1,5 +1,6 @@
 import doctest
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,9 @@ import nifcat
 from nifcat.cli import main
 from nifcat.corpus import links
 from nifcat.formats import values
+
+LAYERS = """version errors base rdf corpus formats store scoring validation converting annotating
+linking display querying publishing reporting serving examples fetching cli __main__ __init__"""
 
 
 def python(*arguments, **options):
@@ -56,3 +60,12 @@ def test_docstring_examples():
     for module in (links, values):
         results = doctest.testmod(module)
         assert results.attempted and not results.failed
+
+
+def test_imports_point_one_way():
+    layers = LAYERS.split()
+    package = ROOT / "nifcat"
+    for file in package.rglob("*.py"):
+        own = layers.index(file.relative_to(package).parts[0].removesuffix(".py"))
+        for used in re.findall(r"^\s*from nifcat\.(\w+)", file.read_text("utf-8"), re.M):
+            assert layers.index(used) <= own, f"{file} imports {used}"

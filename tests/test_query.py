@@ -73,7 +73,17 @@ def test_files_text_and_formats():
 
 
 def test_a_bound_value_stays_a_value():
-    assert nifcat.query("scores", *SETS, bind={"gold": 'gold" } #'}).rows == []
+    value = 'gold" } #'
+    assert nifcat.query('SELECT * { VALUES ?x { "" } }', *SETS, bind={"x": value}).rows == [
+        {"x": value}
+    ]
+
+
+def test_queries_that_compare_sets_refuse_what_evaluate_refuses():
+    with pytest.raises(nifcat.MismatchError):
+        nifcat.query("scores", "gold.ttl", "uncategorised.csv")
+    with pytest.raises(nifcat.SettingError, match="called typo"):
+        nifcat.query("missed-by-all", *SETS, bind={"gold": "typo"})
 
 
 @pytest.mark.parametrize(

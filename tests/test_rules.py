@@ -54,7 +54,7 @@ def findings(path, **chosen):
 
 
 def test_every_rule_has_fixtures_and_compiles():
-    assert set(FIXTURES) == set(bundled_shapes()) - {"vocabulary-missing"}
+    assert set(FIXTURES) == set(bundled_shapes()) - {"vocabulary-missing", "unreadable-row"}
     for shape in bundled_shapes().values():
         assert shape.rule.summary and shape.rule.remedy and shape.first("sh:message")
         assert compile_shape(shape) or not has_target(shape)
@@ -96,6 +96,7 @@ def test_both_engines_agree_on_random_corruptions(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(embedded, "BATCH", 3)
         monkeypatch.setattr(batches, "LONG_TEXT", 20)
+        monkeypatch.setattr(batches, "GROUP", 2)
     corpus = nifcat.read(EXAMPLE / "gold.ttl")
     corpus.documents = [corpus.documents[seed % 3]]
     nifcat.write(corpus, "clean.nt")

@@ -59,7 +59,7 @@ def test_sparqlwrapper_rdflib_and_curl_can_query(server):
     + [(f"DESCRIBE <{CURIE}>", kind) for kind in ("text/turtle", "application/ld+json")],
 )
 def test_result_formats_and_cors(server, query, accept):
-    response = ask(server, query, accept)
+    response = ask(server, query, f"{accept}; charset=utf-8")
     assert response.headers["Content-Type"].startswith(accept)
     assert response.headers["Access-Control-Allow-Origin"] == "*"
     assert CURIE in response.text

@@ -118,3 +118,18 @@ def test_validate_sees_a_sheet_as_it_is_written():
 def test_a_damaged_workbook():
     Path("in.xlsx").write_text("not a zip")
     assert "not a readable xlsx" in run("stats", "in.xlsx", status=2).stderr
+
+
+def test_validate_reports_every_row_that_cannot_be_read():
+    Path("in.csv").write_text(CLEAN + "a,x,3,,A,,\na,0,5,Évora,,,\n", "utf-8")
+    findings = run_json("validate", "in.csv", "--keep-going", status=1)["findings"]
+    assert [f["line"] for f in findings if f["rule"] == "unreadable-row"] == [5, 6]
+
+
+def test_quotes_in_a_bare_tsv_are_text():
+    content = 'doc\tstart\tend\tmention\tlink\na\t0\t3\t"Al\tA\na\t4\t7\tBo"\tB\n'
+    assert [a.anchor for a in read(content, "in.tsv").annotations()] == ['"Al', 'Bo"']
+
+
+def test_inclusive_ends_are_proved_by_the_mentions():
+    assert spans(read("doc,start,end,mention,link\na,3,6,Faro,Faro\n")) == [(3, 7, "Faro")]

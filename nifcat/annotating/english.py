@@ -1,9 +1,10 @@
 """Telling which documents are English, and having spaCy analyse them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from nifcat.base.feedback import notice, plural
 from nifcat.base.output import StrPath
 from nifcat.corpus.model import Document
 from nifcat.corpus.passages import pieces
@@ -21,34 +22,39 @@ ENOUGH_WORDS = 40
 _MARKERS = re.compile(
     "the|of|and|to|with|that|from|by|for|his|its|this|which|have|has|are|were|been|at|it"
 )
+_OTHER_MARKERS = re.compile(
+    "der|die|das|und|ist|von|mit|nicht|ein|eine|den|el|los|las|del|que|y|en|por|una|es|le|les|des"
+    "|est|et|du|dans|une|il|di|che|della|da|em|uma|het|een|zijn|och|jest|yang|dan|bir"
+)
 
 
-def _looks_english(texts: Iterable[str]) -> tuple[bool, int]:
-    words = [word for text in texts for word in re.findall(r"[^\W\d]+", text[:5000].lower())]
-    return sum(map(bool, map(_MARKERS.fullmatch, words))) > 0.04 * len(words), len(words)
+def _evidence(text: str) -> tuple[int, int, int]:
+    """Of the words with no capital: those that speak for English, those against it, and all."""
+    words = [word for word in re.findall(r"[^\W\d_]+", text[:5000]) if not word[0].isupper()]
+    english = sum(map(bool, map(_MARKERS.fullmatch, words)))
+    foreign = sum(not word.isascii() or bool(_OTHER_MARKERS.fullmatch(word)) for word in words)
+    return english, foreign, len(words)
 
 
 def english_documents(documents: Sequence[Document], language: str | None) -> list[Document]:
     """By each one's own language tag, else by `language`, else by its function words."""
-    untagged = [document.text or "" for document in documents if not document.language]
-    mostly = not language and _looks_english(untagged[:5000])[0]
+    evidence = {d.iri: _evidence(d.text or "") for d in documents if not (d.language or language)}
+    english, foreign, words = map(sum, zip((0, 0, 0), *evidence.values(), strict=True))
+    mostly = english > max(foreign, 0.04 * words)
 
     def is_english(document: Document) -> bool:
         if stated := document.language or language:
             return stated.lower().partition("-")[0] in ("en", "eng")
-        looks, words = _looks_english([document.text or ""])
-        # A short text, or a table, may have no function word at all, so it goes with the rest.
-        foreign = (
-            words >= ENOUGH_WORDS and not looks and _share_of_lower_case(document.text or "") > 0.4
-        )
-        return not foreign if mostly else looks and words >= ENOUGH_WORDS
+        english, foreign, words = evidence[document.iri]
+        if foreign > english or (words >= ENOUGH_WORDS and english < 0.02 * words):
+            return False
+        # A short text may have no function word at all, so it goes with the rest.
+        return mostly or (words >= ENOUGH_WORDS and english > 0.1 * words)
 
-    return [document for document in documents if document.text and is_english(document)]
-
-
-def _share_of_lower_case(text: str) -> float:
-    words = text[:5000].split()
-    return sum(word.isalpha() and not word[0].isupper() for word in words) / len(words)
+    chosen = [document for document in documents if document.text and is_english(document)]
+    if guessed := sum(document.iri in evidence for document in chosen):
+        notice(f"Took {plural(guessed, 'document')} with no stated language for English.")
+    return chosen
 
 
 def load_pipeline(name: StrPath) -> "Language":

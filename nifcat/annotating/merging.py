@@ -53,7 +53,7 @@ class Merge:
     corpus: Corpus
     agreements: list[Agreement]
     alphas: dict[str, float | None]
-    """Krippendorff's α for each dimension, over the annotations that several sets categorised."""
+    """Krippendorff's α for each dimension, over the categories that people gave."""
     ties: list[Tie]
 
 
@@ -68,12 +68,14 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
     check_names([corpus.name for corpus in corpora])
     merged = Corpus(name, vocabulary=corpora[0].vocabulary)
     versions = _align(corpora, merged)
-    ballots, ties = [], []
+    ballots, ties, categorised = [], [], set()
     for document in merged.documents:
         for degree, votes in _ballots(versions[document.iri], merged):
             ballots.append(votes)
             annotation, tied = _decide(votes, degree, merged.vocabulary)
             document.annotations.append(annotation)
+            if any(vote.categories for vote in votes.values()):
+                categorised.add(id(annotation))
             place = document.iri, annotation.begin, annotation.end, document.anchor(annotation)
             ties += [Tie(*place, annotation.link, categories) for categories in tied]
     # Spans from different sets nest in new ways, so nobody's overlap categories hold any more.
@@ -81,7 +83,7 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
         merged.documents, overlaps(merged.documents, merged.vocabulary), strict=True
     ):
         for a in document.annotations:
-            if a.categories:
+            if id(a) in categorised:
                 a.categories = merged.vocabulary.most_specific(
                     [*a.categories, found[a.begin, a.end]]
                 )
@@ -140,7 +142,11 @@ def _decide(
     )
     ties = []
     for dimension in vocabulary.dimensions:
-        tally = Counter(c for a in voters for c in vocabulary.within(a.categories, dimension.iri))
+        # A person's word counts before any number of suggestions.
+        tally = Counter(c for a in voters for c in _confirmed(a, dimension.iri, vocabulary))
+        tally = tally or Counter(
+            c for a in voters for c in vocabulary.within(a.categories, dimension.iri)
+        )
         if not tally or dimension.iri == OVERLAP:
             continue
         best = [c for c in vocabulary.categories if tally[c] == max(tally.values())]
@@ -156,6 +162,11 @@ def _decide(
     return result, ties
 
 
+def _confirmed(annotation: Annotation, dimension: str, vocabulary: Vocabulary) -> list[str]:
+    suggested = dict(annotation.suggested)
+    return [c for c in vocabulary.within(annotation.categories, dimension) if c not in suggested]
+
+
 def _alpha(ballots: Sequence[Votes], dimension: str, vocabulary: Vocabulary) -> float | None:
     from nltk.metrics.agreement import AnnotationTask
 
@@ -164,7 +175,7 @@ def _alpha(ballots: Sequence[Votes], dimension: str, vocabulary: Vocabulary) -> 
         given = [
             (name, item, c)
             for name, a in votes.items()
-            for c in vocabulary.within(a.categories, dimension)[:1]
+            for c in _confirmed(a, dimension, vocabulary)[:1]
         ]
         judgements += given * (len(given) > 1)
     # With one category in use, agreement by chance is total, and α has no value.

@@ -13,7 +13,7 @@ from nifcat.errors import OutputError
 StrPath = str | os.PathLike[str]
 
 
-def refuse_overwriting(path: StrPath, inputs: Iterable[StrPath]) -> None:
+def _refuse_overwriting(path: StrPath, inputs: Iterable[StrPath]) -> None:
     target = Path(path)
     if target.exists() and any(Path(i).exists() and target.samefile(i) for i in inputs):
         raise OutputError(f"{path} is an input, and nifcat never writes over one. Pick a new name.")
@@ -22,11 +22,11 @@ def refuse_overwriting(path: StrPath, inputs: Iterable[StrPath]) -> None:
 @contextmanager
 def replacing(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only if the block ends without error."""
-    refuse_overwriting(path, inputs)
     try:
-        if Path(path).exists() and not Path(path).is_file():
+        _refuse_overwriting(path, inputs)
+        if Path(path).parent == Path("/dev") or (Path(path).exists() and not Path(path).is_file()):
             # A pipe or a device must be written to, never replaced.
-            with Path(path).open("wb") as stream:
+            with Path(path).open("ab") as stream:
                 yield stream
             return
         target = Path(path).resolve()

@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import signal
 import sys
 import textwrap
 import threading
@@ -78,6 +79,9 @@ def _reporting() -> Iterator[None]:
         name="nifcat", target=lambda: finished.wait(PATIENCE) or show(finished), daemon=True
     )
     handler = _Notices()
+    if threading.current_thread() is threading.main_thread():
+        # So that `kill` removes half-written drafts, as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     feedback.logger.addHandler(handler)
     watcher.start()
     try:

@@ -59,6 +59,7 @@ def writes_set(command: Command) -> Command:
     )
     @wraps(command)
     def with_output(output: str, to: str | None, **arguments: Any) -> None:
+        output = "/dev/stdout" if output == "-" else output
         output_format(output, to)
         command(output=output, to=to, **arguments)
 

@@ -19,7 +19,9 @@ _ARTICLE = re.compile(
     r"|(?:([a-z-]+)\.)?dbpedia\.org/(?:resource|page)))/(.+)",
     re.DOTALL,
 )
-_ITEM = re.compile(r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:)?(Q\d+)")
+_ITEM = re.compile(
+    r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?([Qq]\d+)"
+)
 _NIL_ADDRESS = re.compile(r"/notInWiki/|/NIL/|/wiki/NotInLexico$")
 _NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
@@ -43,7 +45,7 @@ def entity(link: str) -> str:
         first = title[0].upper()
         return f"{language}.wikipedia.org/{first if len(first) == 1 else title[0]}{title[1:]}"
     if item := _ITEM.fullmatch(link):
-        return f"{WIKIDATA}/{item[1]}"
+        return f"{WIKIDATA}/{item[1].upper()}"
     if _NIL_ADDRESS.search(link):
         return NIL
     return _decoded(re.sub(r"^https?://", "", link))
@@ -81,10 +83,12 @@ def to_link(written: str, language: str = "en") -> str:
         return NIL_LINK + (nil[1] or "")
     if written.startswith("<") and written.endswith(">"):
         written = written[1:-1].strip()
+    if re.match(r"([\w-]+\.)*(wikipedia|dbpedia|wikidata)\.org/", written):
+        written = f"https://{written}"
     if _ADDRESS.match(written):
         return written if is_iri(written) else repair_iri(written)
     if item := _ITEM.fullmatch(written):
-        return PREFIXES["wd"] + item[1]
+        return PREFIXES["wd"] + item[1].upper()
     prefix, _, rest = written.partition(":")
     if prefix in ("dbr", "wiki") and rest:
         return repair_iri(PREFIXES[prefix] + rest)

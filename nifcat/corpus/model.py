@@ -162,6 +162,8 @@ class Corpus:
     same_as: dict[str, str] = field(default_factory=dict, repr=False)
     """The knowledge-base link that each of the set's local entities stands for."""
     files: tuple[Path, ...] = field(default=(), compare=False)
+    unread: set[str] = field(default_factory=set, compare=False)
+    """The fields of its files that nifcat has no place for."""
     repairs: Counter[str] = field(default_factory=Counter, compare=False)
     """How often the reader made each kind of repair."""
 

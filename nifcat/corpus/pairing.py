@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
+from nifcat.base.feedback import notice
 from nifcat.corpus.model import BY_LINE, Annotation, Corpus, Document, Segment
-from nifcat.errors import MismatchError, SettingError
+from nifcat.errors import MismatchError, Place, SettingError
 
 
 def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
@@ -36,11 +37,7 @@ def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
         if by_text.get(document.text):
             pairs[by_text[document.text].popleft().iri] = document
         elif twin := by_iri.get(document.iri):
-            raise MismatchError(
-                f"document {document.iri} has different text in {reference.name} and "
-                f"{other.name}: {_difference(twin, document)}. Offsets into different texts "
-                "cannot be compared, so make both sets from the same text."
-            )
+            raise _mismatch(twin, reference, other, _difference(twin, document) or "")
     return pairs
 
 
@@ -53,8 +50,19 @@ def _by_order(reference: Corpus, other: Corpus) -> dict[str, Document]:
             f"{lines}, and {reference.name} has {len(reference.documents)}. Give it one line for "
             "each document, even for those with no mention."
         )
+    notice(f"{lines}, so they were paired with those of {reference.name} by order.")
     in_order = sorted(other.documents, key=lambda d: (d.file, d.line, len(d.iri), d.iri))
+    for twin, document in zip(reference.documents, in_order, strict=True):
+        if difference := _difference(twin, document):
+            raise _mismatch(twin, reference, other, difference)
     return {twin.iri: d for twin, d in zip(reference.documents, in_order, strict=True)}
+
+
+def _mismatch(twin: Document, reference: Corpus, other: Corpus, difference: str) -> MismatchError:
+    return MismatchError(
+        f"document {twin.iri} has different text or offsets in {reference.name} and {other.name}: "
+        f"{difference}. Make both from the same text, and count code points with exclusive ends."
+    )
 
 
 def twins(reference: Corpus, other: Corpus) -> dict[str, str]:
@@ -82,9 +90,15 @@ def _difference(first: Document, second: Document) -> str | None:
         spans: list[Segment | Annotation] = [*quoting.segments, *quoting.annotations]
         for span in spans:
             found = text[span.begin : span.end]
-            if span.anchor is not None and span.anchor.strip() != found.strip():
+            if span.end > len(text) and isinstance(span, Annotation):
+                problem = f"the span {span.begin} to {span.end} is outside a text of {len(text)}"
+            elif span.anchor is not None and span.anchor.strip() != found.strip():
                 one, other = (found, span.anchor) if quoting is second else (span.anchor, found)
-                return _contrast(one, other, span.begin)
+                problem = _contrast(one, other, span.begin)
+            else:
+                continue
+            line = span.line if isinstance(span, Annotation) else None
+            return f"{problem} ({Place(quoting.file, line)})" if quoting.file else problem
     return None
 
 

@@ -17,6 +17,10 @@ from nifcat.rdf.terms import is_iri, literal, local_name
 
 TYPES = "urn:nifcat:type:"
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:")
+# What programs and spreadsheets write for a missing value, and what no Wikipedia title holds.
+_NO_TITLE = re.compile(
+    r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
+)
 _WHOLE = re.compile(r"(-?\d{1,12})(?:[.,]0{1,2})?|(\d{1,3}(?:[., '\xa0\u202f](?!000$)\d{3})+)")
 
 
@@ -42,11 +46,15 @@ def whole_number(value: object) -> int | None:
 
 def real_number(value: object) -> float | None:
     """A number, also with a decimal comma or a percent sign."""
-    text = str(value).strip().replace(",", ".").replace("−", "-")
+    text = str(value)
     try:
-        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        number = float(text)
     except ValueError:
-        return None
+        text = text.strip().replace(",", ".").replace("−", "-")
+        try:
+            number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        except ValueError:
+            return None
     return number if math.isfinite(number) else None
 
 
@@ -59,7 +67,7 @@ class Builder:
         self.corpus = corpus
         self._collection = collection
         self._documents: dict[str, Document] = {}
-        self.link = cache(partial(to_link, language=reading.wiki))
+        self._links: dict[str, str] = {}
         self.categories = cache(self._categories)
         self.types = cache(self._types)
 
@@ -86,10 +94,27 @@ class Builder:
         return document
 
     def describe(self, document: Document, line: int | None, corpus: str, language: str) -> None:
-        if language and not re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,8})*", language):
+        if language and not re.fullmatch(
+            r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?", language
+        ):
             raise self.error(line, f"{language!r} is not a language code such as en or pt-BR.")
         document.corpus = corpus or document.corpus
         document.language = language.lower() or document.language
+
+    def link(self, written: str, line: int) -> str:
+        if link := self._links.get(written):
+            return link
+        link = to_link(written, self.reading.wiki)
+        if (
+            _NO_TITLE.search(written.strip())
+            and link != written.strip()
+            and "wikipedia.org" in link
+        ):
+            cause = f"{written!r:.60} is no title; write one link, as NIL or an address if need be"
+            self.reading.doubt(partial(Place, self.file, line), cause)
+        else:
+            self._links[written] = link
+        return link
 
     def label(self, link: str, name: str) -> None:
         self.corpus.descriptions.setdefault(f"<{link}>", ((ns.LABEL, literal(name)),))
@@ -142,6 +167,12 @@ class Builder:
 
     def _place(self, document: Document) -> None:
         text, annotations = document.text, document.annotations
+        if text is None and all(
+            a.anchor and len(a.anchor) == a.end - a.begin + 1 for a in annotations
+        ):
+            for annotation in annotations:
+                annotation.end += 1
+                self.reading.repairs["inclusive ends"] += 1
         if text is None and all(0 <= a.begin < a.end for a in annotations):
             return
         if text and "\r\n" in text:

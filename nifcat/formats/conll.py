@@ -48,7 +48,7 @@ def _token(cells: list[str], number: int, tokens: TokenText, builder: Builder) -
     elif cells[1] == "B" or not tokens.extend_mention():
         written = cells[4] if len(cells) > 4 and cells[4] else cells[3]
         link = (
-            builder.link(written)
+            builder.link(written, number)
             if written.startswith(("http", "--NME"))
             else yago_link(written, builder.reading.wiki)
         )

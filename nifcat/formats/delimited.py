@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -33,7 +34,11 @@ def read(text: str, builder: Builder) -> None:
     csv.field_size_limit(2**31 - 1)
     lines = islice(io.StringIO(text, newline=""), titles, None)
     reader = csv.reader(
-        lines, delimiter=dialect.delimiter, skipinitialspace=dialect.skipinitialspace, strict=True
+        lines,
+        delimiter=dialect.delimiter,
+        skipinitialspace=dialect.skipinitialspace,
+        strict=True,
+        quoting=csv.QUOTE_NONE if _is_bare_tsv(text, header) else csv.QUOTE_MINIMAL,
     )
 
     def rows() -> Iterator[tuple[int, Sequence[str]]]:
@@ -46,6 +51,15 @@ def read(text: str, builder: Builder) -> None:
             raise builder.error(line, f"a quoted cell is not closed properly ({error}).") from None
 
     sheet.read_rows(rows(), builder)
+
+
+def _is_bare_tsv(text: str, header: str) -> bool:
+    """Whether cells were just joined with tabs, so that a quote is an ordinary character."""
+    tabs = header.count("\t")
+    if not tabs or not re.search(r'(?m)(^|\t)"(?!([^"\t\n]|"")*+"(\t|\r?$))', text):
+        return False
+    rows = text[text.index(header) :].split("\n")
+    return all(row.count("\t") == tabs for row in rows if row.strip())
 
 
 def write(corpus: Corpus, flavour: str) -> Iterator[str]:

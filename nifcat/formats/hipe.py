@@ -52,7 +52,7 @@ def _token(row: dict[str, str], number: int, tokens: TokenText, builder: Builder
             [
                 Annotation(
                     *span,
-                    builder.link(link),
+                    builder.link(link, number),
                     types=builder.types((row.get(tag, "")[2:],)),
                     line=number,
                 )

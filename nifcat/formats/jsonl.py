@@ -15,6 +15,23 @@ Line = dict[str, Any]
 
 TITLE = ns.term("dct:title")
 _PREDICTIONS = ("entity_mentions", "predictions")
+_IDS = ("iri", "id", "doc_id", "docid", "document_id", "document")
+_LINKS = ("entity_id", "entity_reference", "entity", "link", "uri", "qid")
+_UNLINKED = {"span", "recognized_by", "linked_by", "candidates"}
+"""All that ELEVANT writes of a mention that it found no entity for."""
+_KNOWN = {
+    *_IDS,
+    *_LINKS,
+    *_PREDICTIONS,
+    "labels",
+    "title",
+    "text",
+    "evaluation_span",
+    "language",
+    "corpus",
+}
+_KNOWN |= {"span", "start_char", "end_char", "name", "type", "anchor", "optional", "categories"}
+_KNOWN |= {"confidence", "score", "degree", "suggested"}
 _MAY_BE_MISSED = ("QUANTITY", "DATETIME")
 # ELEVANT's benchmarks use these in place of an entity.
 _NO_ENTITY = re.compile(r"Unknown(\d*|NIL|NoMapping)|QUANTITY|DATETIME")
@@ -22,7 +39,10 @@ _NO_ENTITY = re.compile(r"Unknown(\d*|NIL|NoMapping)|QUANTITY|DATETIME")
 
 def read(text: str, builder: Builder) -> None:
     # A prediction line may still carry the gold labels, and lacks its own list if that is empty.
-    is_system = re.search(rf'(?<!\\)"({"|".join(_PREDICTIONS)})"\s*:', text)
+    is_system = re.search(rf'(?<!\\)"({"|".join(_PREDICTIONS)})"\s*:\s*\[', text)
+    if is_system and builder.reading.prefers_gold and re.search(r'(?<!\\)"labels"\s*:\s*\[', text):
+        is_system = None
+    builder.reading.needs_annotations &= not is_system
     position, seen = 0, set()
     for number, content in enumerate(
         re.split(r"\r\n?|\n", text) if "\r" in text else text.split("\n"), 1
@@ -41,6 +61,7 @@ def read(text: str, builder: Builder) -> None:
         entries = line.get(key) or []
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise builder.error(number, f"{key} must be a list of objects.")
+        builder.corpus.unread |= set(line).union(*entries) - _KNOWN
         document.annotations += filter(
             None, (_annotation(e, key, number, builder) for e in entries)
         )
@@ -62,7 +83,7 @@ def _parse(content: str, number: int, builder: Builder) -> Line:
 
 
 def _document(line: Line, number: int, position: int, builder: Builder) -> Document:
-    name = next((line[key] for key in ("iri", "id") if line.get(key) not in (None, "")), None)
+    name = next((line[key] for key in _IDS if line.get(key) not in (None, "")), None)
     name = f"{BY_LINE}{position}" if name is None else str(name)
     document = builder.document(name, number, line.get("text"))
     document.line = number
@@ -73,8 +94,13 @@ def _document(line: Line, number: int, position: int, builder: Builder) -> Docum
         document.statements = ((TITLE, literal(str(line["title"]))),)
     if line.get("evaluation_span") is not None:
         document.evaluation_span = _pair(line["evaluation_span"])
-        if document.evaluation_span is None:
-            raise builder.error(number, "evaluation_span must be two whole numbers.")
+        if (
+            not document.evaluation_span
+            or not 0 <= document.evaluation_span[0] <= document.evaluation_span[1]
+        ):
+            raise builder.error(
+                number, "evaluation_span must be a begin and an end, in that order."
+            )
     return document
 
 
@@ -96,12 +122,19 @@ def _annotation(entry: Line, key: str, number: int, builder: Builder) -> Annotat
     if span is None:
         builder.skip(number, "a mention needs span: [begin, end], or start_char and end_char")
         return None
-    fields = ["entity_id", "entity_reference", *["id"] * (key == "entity_mentions")]
-    if key != "entity_mentions" and not any(name in entry for name in fields):
-        builder.skip(number, "a mention needs an entity_id or an entity_reference")
+    fields = [*_LINKS, *["id"] * (key == "entity_mentions")]
+    if entry.keys().isdisjoint(fields) and not (
+        key == "entity_mentions" and entry.keys() <= _UNLINKED
+    ):
+        builder.skip(
+            number,
+            f"a mention needs an entity_id or an entity_reference, and has {', '.join(entry):.80}",
+        )
         return None
     written = str(next((entry[name] for name in fields if entry.get(name)), "")).strip()
-    link = builder.link(written) if written and not _NO_ENTITY.fullmatch(written) else NIL_LINK
+    link = (
+        builder.link(written, number) if written and not _NO_ENTITY.fullmatch(written) else NIL_LINK
+    )
     types = _names(entry.get("type"))
     annotation = Annotation(
         *span, link, builder.categories(_names(entry.get("categories"))), line=number

@@ -77,7 +77,7 @@ def _quads(file: RdfFile, predicates: Collection[str]) -> Iterator[Quad]:
         try:
             yield from (quad for quad in file.quads() if quad.predicate.value in predicates)
             return
-        except SyntaxError as error:
+        except (SyntaxError, MemoryError) as error:
             file.recover(error)
 
 

@@ -1,15 +1,18 @@
 """neleval's TSV: document, start, inclusive end, then entity, score and type for each candidate."""
 
-import csv
+import re
 from collections.abc import Iterator
+from functools import lru_cache
+from urllib.parse import quote
 
 from nifcat.corpus.links import NIL, NIL_LINK, entity, short_link
 from nifcat.corpus.model import Annotation, Corpus
-from nifcat.formats.builder import Builder, iri_to_name, whole_number
+from nifcat.formats.builder import Builder, iri_to_name, real_number, whole_number
 from nifcat.rdf.namespaces import DOCUMENTS
-from nifcat.rdf.terms import escape_iri_part, local_name
+from nifcat.rdf.terms import local_name
 
 _NO_TYPE = "NA"
+_PLAIN = re.compile(r"\d{1,12}").fullmatch
 _EXPECTED = (
     "expected neleval's tab-separated document, start and end, or a header row with the columns "
     "document, begin, end and link"
@@ -17,12 +20,12 @@ _EXPECTED = (
 
 
 def read(text: str, builder: Builder) -> None:
-    name, annotations = None, []
+    name, annotations, numbers = None, [], lru_cache(4096)(real_number)
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         cells = line.rstrip().split("\t")
         if line.startswith('"'):
-            cells = next(csv.reader([line.rstrip()], delimiter="\t"))
-        if len(cells) < 3 or not (cells[1].isdecimal() and cells[2].isdecimal()):
+            cells = [cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in cells]
+        if len(cells) < 3 or not (_PLAIN(cells[1]) and _PLAIN(cells[2])):
             offsets = [whole_number(cell) for cell in cells[1:3]]
             if len(cells) < 3 or None in offsets:
                 if line.strip():
@@ -32,21 +35,23 @@ def read(text: str, builder: Builder) -> None:
         if cells[0] != name:
             name = cells[0]
             annotations = builder.document(name.strip(), number).annotations
-        begin, end = int(cells[1][:18]), int(cells[2][:18]) + 1
-        cells += ["", "", ""][: 3 if len(cells) == 3 else -len(cells) % 3]
+        begin, end = int(cells[1]), int(cells[2]) + 1
+        if len(cells) != 6:
+            cells += ["", "", ""][: 3 if len(cells) == 3 else -len(cells) % 3]
         for at in range(3, len(cells), 3):
             target, score, kind = cells[at : at + 3]
-            is_nil = target.startswith("NIL") or not target.strip()
-            link = (
-                NIL_LINK + escape_iri_part(target[3:].strip().replace("#", ""))
-                if is_nil
-                else builder.link(target)
+            if target.startswith("NIL") or not target.strip():
+                link = NIL_LINK + quote(target[3:].strip(), safe="")
+            else:
+                link = builder.link(target, number)
+            types = () if kind == _NO_TYPE else builder.types((kind,))
+            confidence = numbers(score)
+            annotation = Annotation(
+                begin, end, link, (), confidence, None, types, None, (), None, number
             )
-            types = builder.types(() if kind == _NO_TYPE else (kind,))
-            annotations.append(
-                annotation := Annotation(begin, end, link, (), None, None, types, line=number)
-            )
-            builder.score(annotation, score, None)
+            annotations.append(annotation)
+            if confidence is None:
+                builder.score(annotation, score, None)
 
 
 def write(corpus: Corpus, _: str) -> Iterator[str]:

@@ -64,13 +64,17 @@ class Reading:
     vocabulary: Vocabulary
     keep_going: bool = False
     wiki: str = "en"
+    prefers_gold: bool = False
+    """Of a file that holds gold labels beside its predictions, read the labels."""
     needs_annotations: bool = True
     as_written: bool = False
     """Leave offsets and duplicates alone, so that `validate` sees them."""
+    defects: list[tuple[Place, str]] = field(default_factory=list)
+    """What would have stopped the read, had it not been `as_written`."""
     repairs: Counter[str] = field(default_factory=Counter)
 
     def completed(self, corpus: Corpus, place: str | None = None, announce: bool = False) -> Corpus:
-        if self.needs_annotations and not corpus.size:
+        if self.needs_annotations and not corpus.size and not self.defects:
             raise InputError(Place(place or corpus.name), NO_ANNOTATIONS)
         for document in () if self.as_written else corpus.documents:
             document.merge_duplicates(corpus.vocabulary)
@@ -88,6 +92,9 @@ class Reading:
 
     def _defect(self, where: Callable[[], Place], cause: str, kind: str, effect: str) -> None:
         # Finding a line in RDF costs a second parse, so it is put off until it is needed.
+        if self.as_written:
+            self.defects.append((where(), cause))
+            return
         if not self.keep_going:
             raise InputError(where(), f"{cause}. Correct it, or pass --keep-going to {effect}.")
         self.repairs[kind] += 1

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
@@ -104,6 +104,10 @@ def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
 
 def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list[Corpus]:
     """Read several sets, with one notice for all their repairs."""
+    return read_sets(sources, options, gold_first=False)
+
+
+def read_sets(sources: Iterable[SetLike], options: ReadOptions, gold_first: bool) -> list[Corpus]:
     given = [locate(source, options, number) for number, source in enumerate(sources, 1)]
     paths = {(g.name, g.path.resolve()) for g in given if isinstance(g, SetFiles)}
     names = Counter(name for name, _ in paths)
@@ -112,9 +116,10 @@ def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list
     sizes = [sum(path.stat().st_size for path in item.paths) for item in unread]
 
     def job(files: SetFiles) -> Corpus:
-        return read_files(files, start_reading(options))
+        is_gold = gold_first and files is given[0]
+        return read_files(files, replace(start_reading(options), prefers_gold=is_gold))
 
-    with collector_paused():
+    with collector_paused(), step("Reading"):
         fresh = shared_out(job, unread, sizes) if sum(sizes) > 1e6 else list(map(job, unread))
     for item, corpus in zip(unread, fresh, strict=True):
         corpus.vocabulary = vocabulary

@@ -77,8 +77,13 @@ def _places(
 def _text_is_the_mention(table: list[tuple[int, Cells]]) -> bool:
     """People also say `text` for the words of the mention. Its lengths show which is meant."""
     spans = [(_span(row), len(row.get("text", ""))) for _, row in table]
-    if not all(size for _, size in spans) or not any(span and span[0] for span, _ in spans):
+    if not spans or not all(size for _, size in spans):
         return False
+    if not any(span and span[0] for span, _ in spans):
+        return all(
+            span == (0, size) and "document" in row
+            for (span, size), (_, row) in zip(spans, table, strict=True)
+        )
     return 2 * sum(bool(span and span[0] and span[1] > size) for span, size in spans) > sum(
         bool(span and span[0]) for span, _ in spans
     )
@@ -133,7 +138,9 @@ def _annotation(
         return None
     stated = ";".join([row.get(column, "") for column in ("categories", *columns.dimensions)])
     categories = builder.categories(tuple(_SEPARATOR.split(stated)))
-    annotation = Annotation(*span, builder.link(link), categories, anchor=anchor, line=number)
+    annotation = Annotation(
+        *span, builder.link(link, number), categories, anchor=anchor, line=number
+    )
     annotation.types = builder.types(tuple(row.get("types", "").split("|")))
     builder.score(annotation, row.get("confidence", "").strip(), row.get("degree", "").strip())
     if "suggested" in row and row.get("confirmed", "").strip().lower() in _NO:
@@ -194,5 +201,7 @@ def flat_rows(corpus: Corpus) -> list[Row]:
 def used_columns(rows: Sequence[Row], corpus: Corpus) -> list[str]:
     """The columns that hold something, and those that a person may want to fill."""
     always = {"document", "begin", "end", "mention", "link", *Columns(corpus.vocabulary).dimensions}
-    order = dict.fromkeys([*rows[0], *DOCUMENT_COLUMNS] if rows else sorted(always))
+    order = dict.fromkeys(
+        [*(rows[0] if corpus.size else ["document", *sorted(always)]), *DOCUMENT_COLUMNS]
+    )
     return [c for c in order if c in always or any(row.get(c) not in (None, "") for row in rows)]

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -16,6 +17,7 @@ from nifcat.base.output import StrPath
 from nifcat.errors import InputError, Place, SettingError
 
 _PIECE = 1 << 16
+LONGEST_LINE = 100_000_000
 SMALL = 100_000_000
 MOST_EXPANSION = 200
 """How many times its size a file may unpack to, beyond `SMALL` bytes. Real NIF reaches about 40."""
@@ -43,8 +45,8 @@ class Source:
 
     def __post_init__(self) -> None:
         try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
+            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
+        except (LookupError, ValueError):
             raise SettingError(f"unknown encoding {self.encoding!r}. Try cp1252.") from None
 
     def place(self, line: int | None = None) -> Place:
@@ -65,7 +67,7 @@ class Source:
             raise self.error(None, f"cannot read it: {error.strerror or error}.") from None
 
     @contextmanager
-    def open(self, errors: str = "strict") -> Iterator[IO[str]]:
+    def open(self, errors: str = "strict") -> Iterator[io.TextIOWrapper]:
         """UTF-8, or the stated encoding, with line ends as written. Failures are `InputError`s."""
         utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
         try:
@@ -84,22 +86,23 @@ class Source:
             "encoding, as in --encoding cp1252 or --encoding utf-16.",
         )
 
-    def check_size(self, size: int) -> None:
+    def check_size(self, unpacked: int, packed: int) -> None:
         """Refuse a file that unpacks to far more than any real corpus does."""
-        if size > self._most_bytes():
+        if unpacked > max(SMALL, MOST_EXPANSION * packed):
             raise self.error(
                 None, f"it unpacks to over {MOST_EXPANSION} times its size. Unpack it first."
             )
 
-    def _most_bytes(self) -> int:
-        return max(SMALL, MOST_EXPANSION * self.path.stat().st_size)
+    def _check_progress(self, raw: object) -> None:
+        if isinstance(raw, gzip.GzipFile):
+            self.check_size(raw.tell(), cast(IO[bytes], raw.fileobj).tell())
 
     def content(self) -> bytes:
         with self._open_bytes() as raw:
-            pieces, size = [], 0
+            pieces = []
             while piece := raw.read(1 << 24):
                 pieces.append(piece)
-                self.check_size(size := size + len(piece))
+                self._check_progress(raw)
         return b"".join(pieces)
 
     def text(self) -> str:
@@ -122,12 +125,17 @@ class Source:
             reading.total = None if self.path.suffix.lower() == ".gz" else self.path.stat().st_size
             while piece := text.read(_PIECE):
                 reading.done += len(piece)
-                self.check_size(reading.done)
+                self._check_progress(text.buffer)
                 yield piece
 
     def lines(self) -> Iterator[str]:
         with self.open() as text:
-            yield from text
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+                if len(line) == LONGEST_LINE:
+                    raise self.error(number, f"this line has over {LONGEST_LINE:,} characters.")
+                if not number % 4096:
+                    self._check_progress(text.buffer)
+                yield line
 
     def _undecodable_line(self) -> int | None:
         with self.open("surrogateescape") as text:

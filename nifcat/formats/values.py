@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pyoxigraph import RdfFormat, parse
 
 from nifcat.corpus.model import Corpus
+from nifcat.errors import SettingError
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.nif.graph import Graph
@@ -28,6 +29,8 @@ def from_rows(
     """
     rows, reading = list(rows), start_reading(options)
     corpus = Corpus(name, vocabulary=reading.vocabulary)
+    if not rows:
+        raise SettingError(f"there are no rows to make {name} from.")
     header = list(dict.fromkeys(key for row in rows for key in row))
     table = [header, *([_cell(row.get(key)) for key in header] for row in rows)]
     builder = Builder(corpus, name, name, reading)

@@ -46,8 +46,9 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
             module = {"csv": delimited, "tsv": delimited, "neleval": neleval}.get(name, jsonl)
             with step(f"Writing {corpus.name}"):
                 out.writelines(line.encode() for line in module.write(corpus, name))
-    if name not in SYNTAXES and (lost := list(_left_out(corpus, name))):
-        notice(f"{name} cannot hold these, so {path} lacks them: {', '.join(lost)}.")
+    lost = [] if name in SYNTAXES else list(_left_out(corpus, name))
+    if lost := lost + [f"the field {field}" for field in sorted(corpus.unread)]:
+        notice(f"Left out of {path}: {', '.join(lost)}.")
 
 
 def _left_out(corpus: Corpus, format: str) -> Iterator[str]:

@@ -40,7 +40,10 @@ def _text(cell: object) -> str:
 def read(source: Source, builder: Builder) -> None:
     content = io.BytesIO(source.content())
     try:
-        source.check_size(sum(part.file_size for part in zipfile.ZipFile(content).infolist()))
+        source.check_size(
+            sum(part.file_size for part in zipfile.ZipFile(content).infolist()),
+            len(content.getvalue()),
+        )
         content.seek(0)
         book = CalamineWorkbook.from_filelike(content)
         sheets = {
@@ -83,7 +86,7 @@ def write(corpus: Corpus, out: IO[bytes]) -> None:
     rows = sheet.annotation_rows(corpus)
     columns = [c for c in sheet.used_columns(rows, corpus) if c not in sheet.DOCUMENT_COLUMNS]
     content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"constant_memory": True}) as book:
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         # A fixed date, so that the same corpus gives the same bytes.
         book.set_properties({"title": corpus.name, "created": datetime(2000, 1, 1)})
         cells = (

@@ -42,8 +42,8 @@ def _ask_spotlight(passage: Passage, parameters: Mapping[str, str]) -> dict[str,
 
 def _read_spotlight(body: bytes, _: Passage) -> list[Found]:
     reply = json.loads(body)
-    if "Resources" not in reply and (reply.keys() & {"error", "message"}):
-        raise Failure(f"it answered with an error: {reply.get('error') or reply['message']}")
+    if "Resources" not in reply and "@text" not in reply:
+        raise Failure(f"its reply is not an annotation: {reply}")
     found = []
     for resource in reply.get("Resources", ()):
         begin, words = int(resource["@offset"]), str(resource["@surfaceForm"])

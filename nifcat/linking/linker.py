@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
-from nifcat.base.network import checked_url
+from nifcat.base.network import checked_url, shown
 from nifcat.errors import SettingError
 from nifcat.linking import json_services, nif_services
 from nifcat.linking.functions import Function
@@ -51,11 +51,13 @@ class Linker:
             raise SettingError(f"{self.language!r} is not a language code such as en.")
         if any(
             re.search(r"(?i)(^|[-_]|api)(key|token|secret|password)$", name)
-            for name in self.parameters
+            for name in self.all_parameters
         ):
             raise SettingError(
                 "parameters go into the output, so a key must come from the environment."
             )
+        if self.service and self.all_parameters.keys() & {"lang", "language"}:
+            raise SettingError("set the language with --language, since the links depend on it.")
         service = self.service
         if service is None:
             if isinstance(self.which, str) and ":" not in self.which:
@@ -87,7 +89,7 @@ class Linker:
 
     @property
     def address(self) -> str:
-        return (self.url or self.service.url or "") if self.service else ""
+        return shown(self.url or self.service.url or "") if self.service else ""
 
     @property
     def host(self) -> str:
@@ -100,4 +102,5 @@ class Linker:
 
     @property
     def all_parameters(self) -> dict[str, str]:
-        return {**(self.service.parameters if self.service else {}), **self.parameters}
+        in_url = dict(parse_qsl((self.url or "").partition("?")[2]))
+        return {**(self.service.parameters if self.service else {}), **in_url, **self.parameters}

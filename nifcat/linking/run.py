@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple, Unpack
 
 from nifcat.base.feedback import notice, plural, tracked
-from nifcat.base.network import cache_folder, shown
+from nifcat.base.network import cache_folder
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.passages import pieces, sentence_starts
 from nifcat.errors import InputError, Place, ServiceError
@@ -130,7 +130,7 @@ def _from_service(passages: Sequence[Passage], linker: Linker, name: str) -> dic
         pool.shutdown(cancel_futures=True)
     if refusals:
         raise ServiceError(
-            f"{shown(linker.address)}: {refusals[0]}\nThe replies so far are cached, "
+            f"{linker.address}: {refusals[0]}\nThe replies so far are cached, "
             "so the same command goes on from here."
         )
     if client.cached:
@@ -185,9 +185,9 @@ def _predictions(
         "threshold": linker.threshold,
         "given-spans": linker.given_spans or None,
     }
-    run = f"<{corpus.iri}#linking>"
+    run = "_:linking"
     about = [(ns.TYPE, ns.term("prov:Activity")), (ns.LABEL, literal(f"Linking by {linker.name}"))]
-    about += [(ns.term("prov:atLocation"), literal(shown(linker.address)))] * bool(linker.service)
+    about += [(ns.term("prov:atLocation"), literal(linker.address))] * bool(linker.service)
     stated = [*settings.items(), *linker.all_parameters.items()]
     about += [(ns.term("nifcat:setting"), literal(f"{k}={v}")) for k, v in stated if v is not None]
     corpus.descriptions = {

@@ -80,6 +80,8 @@ def describe(
         clauses += [f"void:vocabulary <{PREFIXES[p]}>" for p in ("nif", "itsrdf", "fel", "nifcat")]
         if dataset.violations is not None:
             clauses.append(f"nifcat:violations {dataset.violations}")
+        if dataset.corpus and (suggestions := dataset.corpus.suggestions):
+            clauses.append(f"nifcat:suggestions {suggestions}")
         if dataset.violations:
             clauses.append('rdfs:comment "Published by force, although it fails validation."@en')
         clauses += [f"nifcat:documents {counted.documents}", f"nifcat:mentions {counted.mentions}"]

@@ -92,6 +92,7 @@ DERIVED = frozenset(
         "knowledgeBase",
         "fingerprint",
         "suggestions",
+        "module",
     )
 )
 """Properties that the writer computes, and the reader therefore never trusts."""

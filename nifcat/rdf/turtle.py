@@ -9,11 +9,13 @@ from typing import IO, cast
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
+from nifcat.errors import OutputError
 from nifcat.rdf.namespaces import PREFIXES, TYPE
 from nifcat.rdf.terms import Statement
 
 NIF_PREFIXES = ("dct", "fel", "itsrdf", "nif", "nifcat", "owl", "prov", "rdfs", "xsd")
 _SHORTENABLE = re.compile(r"<(.*[#/])([A-Za-z][A-Za-z0-9]*)>")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PREFIX_OF = {PREFIXES[prefix]: prefix for prefix in NIF_PREFIXES}
 
 
@@ -75,7 +77,34 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
         return
     named = syntax in (RdfFormat.N_QUADS, RdfFormat.TRIG)
     prefixes = {prefix: PREFIXES[prefix] for prefix in NIF_PREFIXES}
-    serialize(quads(turtle, graph if named else None), out, syntax, prefixes=prefixes)
+    statements = quads(turtle, graph if named else None)
+    if syntax == RdfFormat.RDF_XML:
+        statements, out = map(_checked_for_xml, statements), cast(IO[bytes], _XmlStream(out))
+    serialize(statements, out, syntax, prefixes=prefixes)
+
+
+class _XmlStream:
+    """An XML parser drops a carriage return that is not escaped, which would shift every offset."""
+
+    def __init__(self, out: IO[bytes]) -> None:
+        self._out = out
+        self.flush = out.flush
+
+    def write(self, content: bytes) -> int:
+        self._out.write(content.replace(b"\r", b"&#13;"))
+        return len(content)
+
+
+def _checked_for_xml(quad: Quad) -> Quad:
+    if _NOT_IN_XML.search(getattr(quad.object, "value", "")):
+        raise OutputError(
+            f"XML cannot hold a control character in {quad.subject}. Write Turtle instead."
+        )
+    if not re.search(r"[^\W\d][\w.-]*$", quad.predicate.value.partition(":")[2]):
+        raise OutputError(
+            f"RDF/XML cannot name the property {quad.predicate}. Write Turtle instead."
+        )
+    return quad
 
 
 def count_triples(turtle: Iterable[str]) -> int:

@@ -10,7 +10,7 @@ from nifcat.base.output import StrPath, replacing, write_text
 from nifcat.display.pages import render
 from nifcat.display.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
 from nifcat.formats.policy import ReadOptions
-from nifcat.formats.reading import SetLike, read_all
+from nifcat.formats.reading import SetLike, read_sets
 from nifcat.reporting.figures import draw_figures
 from nifcat.scoring.evaluation import evaluate, sweep
 from nifcat.scoring.outcomes import KINDS, outcomes
@@ -30,7 +30,7 @@ def report(
 ) -> Evaluation:
     """Write a page to explore the scores in, and if `plots` names a folder, its figures too."""
     with collector_paused():
-        sets = read_all([gold, *systems], **options)
+        sets = read_sets([gold, *systems], options, gold_first=True)
         settings = replace(settings or Settings(), by="combination")
         can_resample = len(Slices(sets[0], resampling_unit(sets[0], settings)).numbers) > 1
         evaluation = evaluate(*sets, settings=replace(settings, intervals=can_resample), **options)

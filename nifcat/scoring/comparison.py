@@ -1,5 +1,6 @@
 """A gold standard and its systems, lined up document by document as scoring sees them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -48,10 +49,19 @@ class Comparison:
                 a.confidence is None for a in system.annotations()
             ):
                 notice(f"{system.name} has no confidences, so the threshold leaves it as it is.")
+            _check_ends(gold, system, pairs)
             if settings.measure == "recognition":
                 continue
             bases = ({*map(knowledge_base, e.values())} for e in (self._entities[0], entities))
-            check_knowledge_bases(gold.name, system.name, *bases)
+            in_gold, in_system = bases
+            check_knowledge_bases(gold.name, system.name, in_gold, in_system)
+            linked = set(entities.values()) - {NIL}
+            foreign = sum(knowledge_base(name) not in in_gold for name in linked)
+            if 2 * foreign > len(linked) and in_gold - {NIL}:
+                notice(
+                    f"Most entities of {system.name} are in knowledge bases that {gold.name} never "
+                    "links to. See --same-as."
+                )
             self._check_answers(system, pairs, entities)
 
     def _entities_of(self, corpus: Corpus) -> dict[str, str]:
@@ -128,6 +138,21 @@ def _filter(settings: Settings, vocabulary: Vocabulary) -> Callable[[tuple[str, 
         return not stated & excluded and all(stated & group for group in groups if group)
 
     return wanted
+
+
+def _check_ends(gold: Corpus, system: Corpus, pairs: dict[str, Document]) -> None:
+    """Offsets with no anchor to check them by may all count their ends the other way."""
+    fits = Counter[int]()
+    for document in gold.documents[:500]:
+        spans = {(a.begin, a.end) for a in document.annotations}
+        for a in pairs[document.iri].annotations if document.iri in pairs else ():
+            fits.update(shift for shift in (0, 1, -1) if (a.begin, a.end - shift) in spans)
+    for shift, side in ((1, "after"), (-1, "before")):
+        if fits[shift] >= 3 + 10 * fits[0]:
+            raise MismatchError(
+                f"nearly all spans of {system.name} end one character {side} those of {gold.name}. "
+                "Ends are inclusive in neleval's format, and exclusive in every other."
+            )
 
 
 def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared: int) -> None:

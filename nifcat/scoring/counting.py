@@ -53,6 +53,14 @@ def run_queries(select: Select, gold: str, systems: Sequence[str], weights: Weig
             for row in select(count_query(name, gold, system)):
                 part = int(row.get("slice", WHOLE))
                 counts.mentions[name, index, part, row.get("category", "")] += int(row["mentions"])
+        if weights is not None and {
+            key[3] for key in counts.mentions if key[0] == "gold"
+        }.isdisjoint(weights):
+            # With no category every degree is 1, so the count is one that we have.
+            for (name, side, part, category), mentions in counts.mentions.items():
+                if side == index and name in ("gold", "correct") and category == ANNOTATION:
+                    counts.degrees[index, part][1.0, 1.0] += mentions
+            continue
         for row in select(
             count_query("stated" if weights is None else "degrees", gold, system, values)
         ):

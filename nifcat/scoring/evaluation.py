@@ -11,7 +11,7 @@ from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import SettingError
 from nifcat.formats.policy import ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, read_all
+from nifcat.formats.reading import SetLike, read_sets
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import Counts, count
 from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore
@@ -42,7 +42,7 @@ def evaluate(
             endpoint, [str(name) for name in (gold, *systems)], settings, reading.vocabulary
         )
     with collector_paused():
-        reference, *answers = read_all([gold, *systems], **options)
+        reference, *answers = read_sets([gold, *systems], options, gold_first=True)
         names, vocabulary = [system.name for system in answers], reference.vocabulary
         check_names(names)
         weights = weights_for(settings.weights, vocabulary)
@@ -89,14 +89,14 @@ def _on_endpoint(
 
     settings.check_for_endpoint()
     endpoint, weights = Endpoint(url), weights_for(settings.weights, vocabulary)
-    gold, *systems = endpoint.find(names)
+    gold, *systems = endpoint.find(names, vocabulary.graphs())
     check_names([row["name"] for row in systems])
     whole = count_remotely(endpoint, gold, systems, weights)
     tally = Tally(whole, [row["name"] for row in systems], vocabulary, settings)
     return _evaluation(
         whole,
         tally,
-        Gold(gold["name"], gold["fingerprint"], int(gold.get("suggestions", 0))),
+        Gold.published(gold),
         settings,
         weights,
         vocabulary,
@@ -119,8 +119,7 @@ def _evaluation(
     systems = range(len(tally.systems))
     scores = [row for system in systems for row in tally.scores(whole, system)]
     if not scores[-1].gold:
-        raise SettingError(f"these settings leave no mention of {gold.name} to score.")
-    suggested = plural(gold.suggestions, "category", "categories")
+        raise SettingError(f"{gold.name} has no mention to score under these settings.")
     return Evaluation(
         signature(gold, settings, weights, vocabulary),
         gold.name,
@@ -130,8 +129,7 @@ def _evaluation(
         settings,
         vocabulary,
         rankings=list(tally.rankings(whole)) if settings.sweep else [],
-        notes=[f"{gold.name} has {suggested} that nifcat suggested and nobody confirmed."]
-        * bool(gold.suggestions),
+        notes=gold.caveats(),
     )
 
 

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator
 
 from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Annotation
+from nifcat.errors import SettingError
+
+LARGEST_CHAIN = 3000
 
 Link = tuple[int, int, str, Annotation]
 """The offsets and the entity that an annotation is judged by, and the annotation."""
@@ -87,6 +90,10 @@ def _matched(
     """A one-to-one matching with the most right links, and among those the closest spans."""
     if len(gold) * len(predicted) <= 1:
         return list(zip(gold, predicted, strict=False))
+    if len(gold) * len(predicted) > LARGEST_CHAIN**2:
+        raise SettingError(
+            f"--measure overlap cannot match a chain of over {LARGEST_CHAIN:,} spans."
+        )
     from scipy.optimize import linear_sum_assignment
 
     def gain(g: Span, p: Span) -> float:

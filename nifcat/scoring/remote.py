@@ -1,6 +1,7 @@
 """Checks and counts for sets that were published to an endpoint. Only totals come back."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from nifcat.base.feedback import step
 from nifcat.errors import MismatchError
@@ -14,13 +15,10 @@ from nifcat.store.queries import Row, count_query
 def count_remotely(
     endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Weights
 ) -> Counts:
-    def totals(name: str, system: Row) -> Row:
-        rows = endpoint.select(count_query(name, gold["graph"], system["graph"]))
-        return {column: value for row in rows for column, value in row.items()}
-
+    totals = partial(_totals, endpoint, gold)
     with step(f"Counting on {endpoint}"):
         for system in systems:
-            _check(gold, system, totals("pairs", system))
+            check_pair(endpoint, gold, system)
             note_several_answers(system["name"], int(totals("several", system).get("mentions", 0)))
         graphs = [system["graph"] for system in systems]
         counts = run_queries(endpoint.select, gold["graph"], graphs, weights)
@@ -30,7 +28,13 @@ def count_remotely(
     return counts
 
 
-def _check(gold: Row, system: Row, pairs: Row) -> None:
+def _totals(endpoint: Endpoint, gold: Row, name: str, system: Row) -> Row:
+    rows = endpoint.select(count_query(name, gold["graph"], system["graph"]))
+    return {column: value for row in rows for column, value in row.items()}
+
+
+def check_pair(endpoint: Endpoint, gold: Row, system: Row) -> None:
+    pairs = _totals(endpoint, gold, "pairs", system)
     names = gold["name"], system["name"]
     if int(pairs.get("unpaired", 0)):
         raise MismatchError(

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nifcat.base.digests import digest, file_sha256
+from nifcat.base.feedback import plural
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import STATED, Weights
+from nifcat.store.queries import Row
 from nifcat.version import __version__
 
 
@@ -15,6 +17,15 @@ class Gold(NamedTuple):
     name: str
     fingerprint: str
     suggestions: int
+
+    def caveats(self) -> list[str]:
+        suggested = plural(self.suggestions, "category", "categories")
+        note = f"{self.name} has {suggested} that nifcat suggested and nobody confirmed."
+        return [note] if self.suggestions else []
+
+    @classmethod
+    def published(cls, row: Row) -> "Gold":
+        return cls(row["name"], row["fingerprint"], int(row.get("suggestions", 0)))
 
 
 def signature(gold: Gold, settings: Settings, weights: Weights, vocabulary: Vocabulary) -> str:

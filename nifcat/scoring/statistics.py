@@ -35,7 +35,10 @@ def stats(
         from nifcat.store.endpoint import Endpoint
 
         store, vocabulary = Endpoint(endpoint), start_reading(options).vocabulary
-        return [count_on(store.select, row, vocabulary) for row in store.find([*map(str, sets)])]
+        return [
+            count_on(store.select, row, vocabulary)
+            for row in store.find([*map(str, sets)], vocabulary.graphs())
+        ]
     return [_count(corpus) for corpus in read_all(sets, **options)]
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from flask import Flask, Response, request
 from pyoxigraph import NamedNode, QueryResultsFormat, RdfFormat, Triple, parse, serialize
+from werkzeug.datastructures import MIMEAccept
 from werkzeug.exceptions import (
     BadRequest,
     Forbidden,
@@ -61,11 +62,10 @@ _FORMATS += " Turtle N-Triples RDF_XML JSON-LD"
 
 
 def _negotiated(offers: Mapping[str, F]) -> tuple[str, F]:
-    chosen = (
-        request.accept_mimetypes.best_match(offers)
-        if request.accept_mimetypes
-        else next(iter(offers))
-    )
+    # A parameter such as charset changes nothing here, and would keep a type from matching.
+    accepted = MIMEAccept([(name.partition(";")[0], q) for name, q in request.accept_mimetypes])
+    is_indifferent = not accepted or accepted.best == "text/html"
+    chosen = next(iter(offers)) if is_indifferent else accepted.best_match(offers)
     if chosen is None:
         raise NotAcceptable(f"This answer comes as {', '.join(offers)}.")
     return chosen, offers[chosen]

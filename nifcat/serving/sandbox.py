@@ -108,7 +108,7 @@ def _lower(kind: int, limit: int) -> None:
 
 def _calls_service(query: str) -> bool:
     """Whether the word is a keyword here. Misspelt, it would still do in a name or a string."""
-    misspelt = re.sub(r"(?i)(servi)c(e)", r"\1z\2", query)
+    misspelt = re.sub(r"(?i)(?<![?$])(servi)c(e)", r"\1z\2", query)
     try:
         if misspelt != query:
             Store().query(misspelt)

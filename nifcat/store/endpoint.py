@@ -1,7 +1,7 @@
 """A SPARQL endpoint: its addresses, its sets, and answers that are whole or refused."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from urllib.parse import urlsplit
 
@@ -77,8 +77,8 @@ class Endpoint:
         """The graph, name and fingerprint of each set that nifcat published here."""
         return self.select(count_query("sets"))
 
-    def find(self, names: Sequence[str]) -> list[Row]:
-        """The sets with these names or graph IRIs."""
+    def find(self, names: Sequence[str], vocabulary: Collection[str]) -> list[Row]:
+        """The sets with these names or IRIs. `vocabulary` is the graphs of the one in use."""
         sets, found = self.sets(), []
         for name in names:
             matches = [row for row in sets if name in (row["name"], row["graph"])]
@@ -88,6 +88,10 @@ class Endpoint:
             if not matches:
                 there = ", ".join(row["name"] for row in sets) or "none; run nifcat publish first"
                 raise SettingError(f"{self} has no set called {name}. It has {there}.")
+            if "module" in matches[0] and matches[0]["module"] not in vocabulary:
+                raise SettingError(
+                    f"{name} was published with other categories. Pass the same --vocabulary."
+                )
             found += matches
         return found
 

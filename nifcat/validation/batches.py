@@ -1,14 +1,15 @@
 """Cutting a graph into small ones that the rules can check one at a time.
 
-A rule looks at a span, its units, its contexts, and the spans that overlap it. So a cluster of
-overlapping spans is the smallest piece, and the work stays linear even inside one long book.
+A rule looks at a span, its units, its contexts, and the spans that overlap it. So those are
+all that a batch needs, and the work stays linear even inside one long book.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from nifcat.errors import InputError
 from nifcat.formats.nif.annotations import number
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
@@ -17,8 +18,11 @@ from nifcat.rdf.terms import value_of
 from nifcat.rdf.turtle import shorten
 from nifcat.store import embedded
 
-CLUSTER = "<urn:nifcat:cluster>"
-"""Joins each linked span to its cluster, in place of the context that it shares with all."""
+HOME, NEAR = "<urn:nifcat:home>", "<urn:nifcat:near>"
+"""These join a linked span to the one group in which it is checked, and to each in which others
+are checked against it. They take the place of the context, which it shares with all."""
+GROUP = 16
+MOST_OVERLAPPING = 1000
 BLANK = "urn:nifcat:blank:"
 """Blank nodes get IRIs under this, since a store would rename them."""
 LONG_TEXT = 10_000
@@ -34,7 +38,7 @@ class Batch(NamedTuple):
 
 class _Piece(NamedTuple):
     nodes: list[Node]
-    cluster: bool
+    near: Sequence[Node] = ()
 
 
 def batches(graph: Graph) -> Iterator[Batch]:
@@ -58,20 +62,38 @@ def _pieces(graph: Graph, units: Counter[str]) -> Iterator[_Piece]:
         for index, span in enumerate(spans):
             known = [p for p in map(position, span[ns.BEGIN] + span[ns.END]) if p is not None]
             extents.append((min(known, default=-1), max(known, default=-1), index))
-        cluster: list[Node] = []
-        reach = 0.0
-        for low, high, index in sorted(extents):
-            if cluster and (low >= reach + 1 or low < 0):
-                yield _Piece(cluster, True)
-                cluster, reach = [], 0
-            cluster.append(spans[index])
-            reach = max(reach, high)
-        yield _Piece(cluster, True)
+        yield from _groups(sorted(extents), spans, graph)
     for node in graph.nodes.values():
         present = node.layout.present
         clustered = ns.CONTEXT in present and (ns.LINK in present or ns.UNIT in present)
         if not clustered and node.subject not in units:
-            yield _Piece([node], False)
+            yield _Piece([node])
+
+
+def _groups(
+    extents: list[tuple[float, float, int]], spans: list[Node], graph: Graph
+) -> Iterator[_Piece]:
+    """A few overlapping spans at a time, with all the spans that reach into them."""
+    earlier: list[tuple[float, float, int]] = []
+    start = 0
+    while start < len(extents):
+        low, reach, _ = extents[start]
+        earlier = [extent for extent in earlier if extent[1] + 1 > low >= 0]
+        if len(earlier) > MOST_OVERLAPPING:
+            where = graph.place(spans[extents[start][2]])
+            raise InputError(
+                where, f"over {MOST_OVERLAPPING:,} mentions overlap here. Check their offsets."
+            )
+        last = start + 1
+        while last < len(extents) and low >= 0 and extents[last][0] < reach + 1:
+            reach = max(reach, extents[last][1]) if last < start + GROUP else reach
+            last += 1
+        own = extents[start : min(last, start + GROUP)]
+        yield _Piece(
+            [spans[e[2]] for e in own], [spans[e[2]] for e in earlier + extents[start:last]]
+        )
+        earlier += own
+        start += len(own)
 
 
 class _Writer:
@@ -92,9 +114,12 @@ class _Writer:
         for index, piece in enumerate(pieces):
             for node in piece.nodes:
                 members[node.subject] = node
-                if piece.cluster:
-                    lines.append(f"{_named(node.subject)} {CLUSTER} {index} .")
-        size = len(members)
+                if piece.near:
+                    lines.append(f"{_named(node.subject)} {HOME} {index} .")
+            for node in piece.near:
+                members[node.subject] = node
+                lines.append(f"{_named(node.subject)} {NEAR} {index} .")
+        size = sum(len(piece.nodes) for piece in pieces)
         long_texts: dict[str, str] = {}
         queue = list(members.values())
         for node in queue:

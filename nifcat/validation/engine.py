@@ -1,6 +1,5 @@
 """The fast engine: each shape's query, on the embedded store."""
 
-import re
 from collections.abc import Iterable, Mapping
 
 from pyoxigraph import Literal, NamedNode
@@ -12,7 +11,7 @@ from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.store import embedded
 from nifcat.store.queries import Row
-from nifcat.validation.batches import BLANK, CLUSTER, Batch, batches
+from nifcat.validation.batches import BLANK, HOME, NEAR, Batch, batches
 from nifcat.validation.rules import WHOLE_SET, Result, Shape
 
 _SUBSTR, _STRLEN = NamedNode("urn:nifcat:substr"), NamedNode("urn:nifcat:strlen")
@@ -37,10 +36,7 @@ def run_queries(
     """For each batch of the graph, the rows of each query."""
     # The header again, in case a module gave one of its prefixes another meaning.
     background = vocabulary_triples(vocabulary, graph) + turtle.header()
-    paired = {
-        name: re.sub(r"nif:referenceContext(?= \?sharedContext)", CLUSTER, query)
-        for name, query in queries.items()
-    }
+    paired = {name: _within_groups(query) for name, query in queries.items()}
 
     def job(batch: Batch) -> tuple[dict[str, list[Row]], int]:
         if not batch.long_texts:
@@ -52,6 +48,14 @@ def run_queries(
     total = sum(ns.IN_SET not in node.layout.present for node in graph.nodes.values())
     done = embedded.in_parallel(job, batches(graph))
     return (rows for rows, _ in tracked("Checking", done, total, lambda result: result[1]))
+
+
+def _within_groups(query: str) -> str:
+    for span, predicate in (("?this", HOME), ("?other", NEAR)):
+        query = query.replace(
+            f"{span} nif:referenceContext ?sharedContext", f"{span} {predicate} ?sharedContext"
+        )
+    return query
 
 
 def _outside(query: str) -> str:

@@ -21,7 +21,7 @@ def validate_remotely(
 ) -> Validation:
     if checks.shapes or checks.engine != "sparql":
         raise SettingError("pySHACL cannot run on an endpoint. Validate the set's dump instead.")
-    sets = endpoint.find(names)
+    sets = endpoint.find(names, vocabulary.graphs())
     background = tuple(map(iri, vocabulary.graphs()))
     if not all(endpoint.query(f"ASK {{ GRAPH {g} {{ ?s ?p ?o }} }}").truth for g in background):
         raise ServiceError(f"{endpoint} lacks the vocabulary. Publish a set with it again.")

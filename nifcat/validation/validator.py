@@ -8,10 +8,10 @@ from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.errors import InputError, Place, SettingError
-from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.graph import Graph, Repair
 from nifcat.formats.nif.names import places_of_nodes
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, announce_repairs, start_reading
+from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
@@ -51,7 +51,7 @@ def validate(
             results = checker.run(graph, vocabulary)
             found = locator.findings(results, checker.rules, vocabulary)
             annotations = _annotations_in(graph)
-            if not annotations:
+            if not annotations and not any(f.rule == "unreadable-row" for f in found):
                 hints = [f.message for f in found if f.rule == "unknown-nif-term"]
                 raise InputError(whole, " ".join([NO_ANNOTATIONS, *hints[:2]]))
             findings += found
@@ -81,8 +81,11 @@ def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabu
             graph = found.graph()
             return graph, Locator(graph, whole), reading.vocabulary, whole
         found = read_files(found, replace(reading, as_written=True))
-        announce_repairs([found])
     graph = Graph.of_quads(turtle.quads(to_turtle(found)))
+    graph.repairs += [
+        Repair("unreadable-row", "", cause[0].upper() + cause[1:], place)
+        for place, cause in reading.defects
+    ]
     return graph, Locator(graph, whole, partial(places_of_nodes, found)), found.vocabulary, whole
 
 

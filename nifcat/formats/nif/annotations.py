@@ -139,7 +139,11 @@ class AnnotationReader:
         statements = facts.statements + node.others(known)
         confidence = degree = None
         for predicate in (*_CONFIDENCES, ns.DEGREE):
-            for value in node.distinct(predicate) if predicate in present else ():
+            values = node.distinct(predicate) if predicate in present else ()
+            # Of several, the highest counts, as it does between two nodes for one annotation.
+            for value in (
+                sorted(values, key=lambda v: -(number(v) or 0)) if len(values) > 1 else values
+            ):
                 found = number(value)
                 if predicate == ns.DEGREE and degree is None and found is not None:
                     degree = found
@@ -177,5 +181,5 @@ class AnnotationReader:
             return to_link(value or "NIL", self._reading.wiki)
         if value.startswith(ns.DOCUMENTS) and term not in self._nodes:
             # A relative IRI such as <NIL> or <Q597>.
-            return to_link(unquote(value.removeprefix(ns.DOCUMENTS)), self._reading.wiki)
+            return to_link(unquote(value.removeprefix(ns.DOCUMENTS)) or "NIL", self._reading.wiki)
         return value

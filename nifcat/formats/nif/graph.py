@@ -4,10 +4,12 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode, Quad
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
+from nifcat.base.feedback import step
 from nifcat.errors import Place
 from nifcat.formats.nif.nodes import Node, layout_of
 from nifcat.formats.nif.reuse import split_reused
@@ -26,6 +28,15 @@ class Repair(NamedTuple):
     """The ordinal of a triple, or a place that is already known."""
 
 
+@lru_cache(maxsize=256)
+def _is_well_formed(suffix: str) -> bool:
+    """Whether the `@language` or `^^<datatype>` of a literal would pass a strict parser."""
+    try:
+        return bool(list(parse(f'<a:a> <a:a> ""{suffix} .', RdfFormat.N_TRIPLES)))
+    except SyntaxError:
+        return False
+
+
 class _Terms(dict[str, str]):
     """One shared, well-formed string for each term."""
 
@@ -34,7 +45,9 @@ class _Terms(dict[str, str]):
 
     def __missing__(self, written: str) -> str:
         term = written
-        if written[0] == "<" and written[1] != "<":
+        if written[0] != '"' and " <" in written and re.match(r"(<[^<>]*>|_:\S+) <", written):
+            raise SyntaxError("it has RDF 1.2 triple terms, which are past nifcat's limit")
+        if written[0] == "<":
             try:
                 NamedNode(written[1:-1])
             except ValueError:
@@ -42,6 +55,10 @@ class _Terms(dict[str, str]):
                 # A relative IRI is legal, and only lacks its base.
                 if term != f"<{DOCUMENTS}{written[1:]}":
                     self.malformed[term] = written
+        elif written[0] == '"' and written[-1] != '"':
+            quoted, _, suffix = written.rpartition('"')
+            if not _is_well_formed(suffix):
+                raise SyntaxError(f'the string {quoted[:40]}" has a malformed language or datatype')
         self[written] = term
         return term
 
@@ -91,7 +108,9 @@ class Graph:
         places = {}
         for index, wanted in by_file.items():
             file, start = self.files[index], self._starts[index]
-            for ordinal, line in file.lines_of(o - start for o in wanted).items():
+            with step("Finding lines"):
+                lines = file.lines_of(o - start for o in wanted)
+            for ordinal, line in lines.items():
                 places[ordinal + start] = file.source.place(line)
         return places
 
@@ -106,7 +125,7 @@ class Graph:
             try:
                 blocks = self._blocks(file.quads())
                 break
-            except SyntaxError as error:
+            except (SyntaxError, MemoryError) as error:
                 file.recover(error)
         for prefix, line in file.supplied.items():
             self.repairs.append(Repair("undeclared-prefix", "", prefix, file.source.place(line)))

@@ -23,6 +23,7 @@ class Names:
         self.set_name = unquote(local_name(corpus.iri)) or corpus.name
         self._slug = quote(self.set_name, safe="")
         self._documents = {f"<{document.iri}>" for document in corpus.documents}
+        self._described = corpus.descriptions
         self._stems = Counter(_WHOLE_TEXT.sub("", document.iri) for document in corpus.documents)
 
     def stem(self, document: Document) -> str:
@@ -37,7 +38,9 @@ class Names:
         return f"{term[:-1]};span>" if term in self._documents else term
 
     def unit(self, span: str, number: int) -> str:
-        return f"{span[:-1]};{self._slug}-{number}>"
+        term = f"{span[:-1]};{self._slug}-{number}>"
+        # What the data says of some other node must not become part of an annotation.
+        return f"{term[:-1]};link>" if term in self._described else term
 
     def annotations(self, document: Document) -> Iterator[tuple[str, str, Annotation]]:
         """Each annotation, with the names of its span and its unit."""

@@ -45,6 +45,9 @@ class _Reader:
         for spans in tracked("Placing mentions", by_document.values(), len(by_document)):
             self._fill(spans[0][0].document, spans)
         corpus = Corpus(name, self._contexts.documents, self._reading.vocabulary, set_iri)
+        if set_iri and corpus.documents:
+            # A set that declares itself may be a system that found nothing.
+            self._reading.needs_annotations = False
         self._keep_the_rest(corpus)
         corpus.same_as = _same_as(corpus.descriptions)
         return corpus

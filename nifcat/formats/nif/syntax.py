@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pyoxigraph import Quad, RdfFormat, parse
 
 from nifcat.errors import InputError
+from nifcat.formats.nif.guards import guarded
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import WELL_KNOWN
 from nifcat.rdf.turtle import stream
@@ -36,11 +37,19 @@ class RdfFile:
     def quads(self, pieces: Iterable[str] | None = None) -> Iterator[Quad]:
         # On the file's own first line, so that line numbers stay true.
         prefixes = "".join(f"@prefix {p}: <{WELL_KNOWN[p]}> . " for p in self.supplied)
-        text = chain([prefixes], self.source.pieces() if pieces is None else pieces)
+        text = chain(
+            [prefixes], guarded(self.source.pieces(), self.syntax) if pieces is None else pieces
+        )
         return parse(stream(text), self.syntax, lenient=True, rename_blank_nodes=True)
 
-    def recover(self, error: SyntaxError) -> None:
+    def recover(self, error: SyntaxError | MemoryError) -> None:
         """Supply the well-known prefix that `error` misses, or raise it as an `InputError`."""
+        if isinstance(error, MemoryError):
+            if "buffer" not in str(error):
+                raise error
+            raise self.source.error(
+                None, "a string in it is over 16 MB, which is past nifcat's limit."
+            ) from None
         undeclared = _UNDECLARED.search(error.msg)
         if not undeclared:
             raise self._explain(error) from None
@@ -54,6 +63,8 @@ class RdfFile:
 
     def _explain(self, error: SyntaxError) -> InputError:
         cause = _POSITION.sub("", error.msg).rstrip(".")[:200]
+        if cause.endswith("nifcat's limit"):
+            return self.source.error(None, f"{cause}.")
         remedy = "Correct that line or the one before it."
         if "LoadDocumentCallback" in cause:
             cause = "its @context is an address, and nifcat opens none that a file names"

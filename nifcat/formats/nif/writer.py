@@ -72,6 +72,7 @@ class _Writer:
         yield turtle.header()
         clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
         clauses.append(f'nifcat:fingerprint "{fingerprint(corpus)}"')
+        clauses += [f"nifcat:module <{graph}>" for graph in list(corpus.vocabulary.graphs())[1:]]
         clauses += [f"nifcat:suggestions {n}" for n in [corpus.suggestions] if n]
         clauses += [f"nifcat:knowledgeBase {literal(kb)}" for kb in sorted(knowledge_bases(corpus))]
         yield turtle.block(self._set, clauses + self._rest(corpus.descriptions.get(self._set, ())))
