@@ -73,12 +73,16 @@ def explain():
         plain,
         1 / 8,
     )
-    for corpus in nifcat.read_all([GOLD, SYSTEMS[-1]]):
-        nifcat.write(corpus, "gold.tsv" if corpus.name == "gold" else "system.tsv", "neleval")
-    options = "-m", "strong_all_match", "-n", 10_000, "-j", -1, "-g", "gold.tsv"
-    theirs = process(*PEER, "neleval", "confidence", *options, "system.tsv")
-    ours = process(*NIFCAT, "evaluate", "gold.tsv", "system.tsv", "--intervals")
-    compare("10,000 resamples, one system", ours, "neleval confidence", theirs, 2)
+    for name, sets in (
+        ("the paper's 36", nifcat.read_all([GOLD, SYSTEMS[-1]])),
+        ("1,000", generate(25_000)),
+    ):
+        for corpus, file in zip(sets, ("truth.tsv", "answers.tsv"), strict=True):
+            nifcat.write(corpus, file, "neleval")
+        options = "-m", "strong_all_match", "-n", 10_000, "-j", -1, "-g", "truth.tsv"
+        theirs = process(*PEER, "neleval", "confidence", *options, "answers.tsv")
+        ours = process(*NIFCAT, "evaluate", "truth.tsv", "answers.tsv", "--intervals")
+        compare(f"10,000 resamples of {name} documents", ours, "neleval confidence", theirs, 2)
 
 
 def categorize():

@@ -70,7 +70,8 @@ def call(function):
 def api(statement, gold, system):
     """The time of a call in a new process that has imported what it needs."""
     program = (
-        f"import logging, time\nfrom nifcat import *\nlogging.disable()\ngold, system = {str(gold)!r}, {str(system)!r}\n"
+        f"import logging, time\nfrom nifcat import *\nlogging.disable()\n"
+        f"gold, system = {str(gold)!r}, {str(system)!r}\n"
         f"start = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
     )
     return Timing(float(subprocess.check_output([sys.executable, "-c", program])))
