@@ -8,7 +8,7 @@ import pooch
 
 from nifcat.base.digests import file_sha256
 from nifcat.base.feedback import tracked
-from nifcat.base.network import cache_folder
+from nifcat.base.network import cache_folder, checked_url, shown
 from nifcat.base.output import StrPath, replacing
 from nifcat.base.resources import PACKAGE
 from nifcat.errors import OutputError, ServiceError
@@ -44,7 +44,7 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
     A file in `directory` that differs from the published one is never replaced.
     """
     files = paper_files()
-    base = (mirror or GITHUB).rstrip("/")
+    base = shown(checked_url(mirror or GITHUB)).rstrip("/")
     cache = pooch.create(
         path=cache_folder(),
         base_url="",

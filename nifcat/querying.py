@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, Unpack
 
@@ -99,7 +100,7 @@ def load_store(
         graphs[named.iri] = list(to_turtle(named, twins(corpora[0], corpus), name_blanks=True))
     with step("Loading"):
         for name, pieces in graphs.items():
-            for graph in [*[None] * default_graph, *[NamedNode(name)] * named_graphs]:
+            for graph in compress([None, NamedNode(name)], [default_graph, named_graphs]):
                 store.load(turtle.stream(pieces), RdfFormat.TURTLE, to_graph=graph, lenient=True)
     return store
 
@@ -132,12 +133,11 @@ def query(
         corpora = read_sets(sets, options, gold_first=compares and "gold" not in bind)
         if compares:
             gold = corpora.pop(_gold_among([corpus.name for corpus in corpora], bind))
-            # It refuses the sets that evaluate would, which would otherwise get zeros here.
-            Comparison(gold, corpora, Settings(), reading.wiki)
+            Comparison(gold, corpora, Settings(), reading.wiki).check()
             _warn(Gold(gold.name, "", gold.suggestions))
             corpora.insert(0, gold)
             text = query_text(query, bind | {"gold": gold.name}, reading.vocabulary)
-        store = load_store(corpora, not named, bool(re.search("GRAPH|FROM", text, re.IGNORECASE)))
+        store = load_store(corpora, not named, syntax.names_graphs(text))
     try:
         with step("Querying"):
             return Answer.of(store.query(text))
@@ -172,7 +172,7 @@ def _on_endpoint(
 
     endpoint = Endpoint(url)
     # A user's query that names its own graphs may look anywhere, unless sets were given.
-    if not (names or named) and re.search(r"\b(GRAPH|FROM)\b", syntax.masked(text), re.IGNORECASE):
+    if not (names or named) and syntax.names_graphs(text):
         return endpoint.query(text)
     sets = endpoint.find(names, vocabulary.graphs()) if names else endpoint.sets()
     if named:

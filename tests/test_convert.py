@@ -78,10 +78,10 @@ def test_an_input_is_never_overwritten(example, target):
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(example):
     corpus = nifcat.read("gold.ttl")
-    corpus.documents[-1].annotations[-1].categories = None
+    corpus.documents[-1].annotations[-1].origin = "not an origin"
     Path("out").mkdir()
     Path("out/a.ttl").write_text("old")
-    with pytest.raises(TypeError):
+    with pytest.raises(AttributeError):
         nifcat.write(corpus, "out/a.ttl")
     assert [(file.name, file.read_text()) for file in Path("out").iterdir()] == [("a.ttl", "old")]
 
@@ -95,3 +95,16 @@ def test_rdf_xml_keeps_line_ends_and_refuses_what_xml_cannot_hold(here):
     save("c.ttl", context("a"), mention(0, 1, "a", more="; <http://example.org/1> 1"))
     for name in ("b.ttl", "c.ttl"):
         assert "Write Turtle" in run("convert", name, "-o", "out.rdf", status=2).stderr
+
+
+def test_a_vocabulary_is_an_input_too(example):
+    arguments = "convert", "gold.ttl", "--vocabulary", save("mine.ttl"), "-o", "mine.ttl"
+    assert "is an input" in run(*arguments, status=2).stderr
+
+
+def test_a_link_built_in_python_cannot_become_syntax(here):
+    document = nifcat.Document(
+        "urn:d", "a", [nifcat.Annotation(0, 1, "urn:a> . <urn:b> <urn:c> <urn:d")]
+    )
+    with pytest.raises(nifcat.SettingError, match="not an absolute IRI"):
+        nifcat.write(nifcat.Corpus("c", [document]), "out.ttl")

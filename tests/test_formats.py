@@ -275,3 +275,23 @@ def test_predictions_without_text_are_held_against_the_golds(offsets, message):
     system = jsonl("s.jsonl", predictions(*((*span, "Q1") for span in offsets)))
     with pytest.raises(nifcat.MismatchError, match=message):
         nifcat.evaluate(jsonl("gold.jsonl", GOLD_LINE), system)
+
+
+def test_files_that_share_a_document_each_add_what_they_know():
+    Path("set").mkdir()
+    jsonl("set/a.jsonl", {"id": 0, "labels": LABELS})
+    jsonl("set/b.jsonl", GOLD_LINE | {"language": "en"})
+    (document,) = nifcat.read("set").documents
+    assert (document.evaluation_span, document.language, len(document.annotations)) == (
+        (0, 9),
+        "en",
+        5,
+    )
+
+
+def test_a_title_that_looks_like_a_missing_value_survives_neleval():
+    corpus = nifcat.read(
+        jsonl("in.jsonl", predictions((0, 1, "https://en.wikipedia.org/wiki/None")))
+    )
+    nifcat.write(corpus, "out.tsv", "neleval")
+    assert spans(nifcat.read("out.tsv")) == [(0, 1, "None")]

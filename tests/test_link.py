@@ -272,6 +272,6 @@ def test_parameters_in_the_url_are_parameters():
         nifcat.Linker("spotlight", "http://127.0.0.1/?confidence=0.2").all_parameters["confidence"]
         == "0.2"
     )
-    for query, message in (("apikey=x", "environment"), ("lang=de", "--language")):
+    for query, message in (("accessToken=x", "environment"), ("lang=de", "--language")):
         with pytest.raises(nifcat.SettingError, match=message):
             nifcat.Linker("tagme", f"http://127.0.0.1/?{query}")

@@ -23,7 +23,12 @@ CURIE = "https://example.org/texts/curie"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     odd = tmp_path_factory.mktemp("served") / "odd.ttl"
-    save(odd, context(f"a {MARKUP}"), mention(2, 2 + len(MARKUP), MARKUP, "<javascript:alert(1)>"))
+    save(
+        odd,
+        context("a\r\nb", ":lines"),
+        context(f"a {MARKUP}"),
+        mention(2, 2 + len(MARKUP), MARKUP, "<javascript:alert(1)>"),
+    )
     port = free_port()
     sets = [EXAMPLE / "gold.ttl", *EXAMPLE.glob("systems/*"), odd]
     limits = ["--port", str(port), "--timeout", "3", "--max-result", "1"]
@@ -131,3 +136,10 @@ def test_corpus_text_stays_text(server, page):
     page.click(".text a")
     page.click("text=javascript:alert(1) >> nth=0")
     assert page.locator("img, a[href^=javascript]").count() == 0
+
+
+def test_xml_keeps_carriage_returns(server):
+    answer = ask(server, "DESCRIBE <http://example.org/lines>", "application/rdf+xml")
+    assert (
+        rdflib.Literal("a\r\nb") in rdflib.Graph().parse(data=answer.text, format="xml").objects()
+    )

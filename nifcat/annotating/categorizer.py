@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Unpack
 
 from nifcat.annotating import english
@@ -41,14 +42,15 @@ def categorize(
     """
     original = read(source, **options)
     copies = [replace(d, annotations=list(map(replace, d.annotations))) for d in original.documents]
-    corpus = replace(original, documents=copies)
+    label_files = tuple(map(Path, labels))
+    corpus = replace(original, documents=copies, files=original.files + label_files)
     vocabulary = corpus.vocabulary
     kinds = {annotation.categories for annotation in corpus.annotations()}
     whole = {k for k in kinds if all(vocabulary.within(k, expand(f"fel:{d}")) for d in DIMENSIONS)}
     lacking = [d for d in corpus.documents if any(a.categories not in whole for a in d.annotations)]
     if documents := english.english_documents(lacking, language):
         pipeline = english.load_pipeline(model)
-        label_of = labeller(corpus, labels, start_reading(options).wiki)
+        label_of = labeller(corpus, label_files, start_reading(options).wiki)
         analysed = zip(documents, english.analyses(pipeline, documents), strict=True)
         examples = (
             example
@@ -69,12 +71,9 @@ def categorize(
             "If they are English after all, pass --language en."
         )
     with collector_paused():
-        for document, found in zip(
-            corpus.documents, overlaps(corpus.documents, vocabulary), strict=True
-        ):
-            for a in document.annotations:
-                if not vocabulary.within(a.categories, OVERLAP):
-                    a.suggest(found[a.begin, a.end], 1.0, vocabulary)
+        for _, annotation, overlap in overlaps(corpus):
+            if not vocabulary.within(annotation.categories, OVERLAP):
+                annotation.suggest(overlap, 1.0, vocabulary)
     return corpus
 
 
@@ -83,9 +82,7 @@ def labeller(
 ) -> Callable[[str], str | None]:
     """An entity's label: from the files, else the title in its link, else from the data."""
     in_data = corpus.labels()
-    in_files = read_labels(
-        files, {entity(corpus.followed(a.link)) for a in corpus.annotations()}, wiki
-    )
+    in_files = read_labels(files, set(corpus.entities().values()), wiki)
 
     @cache
     def label_of(link: str) -> str | None:

@@ -79,14 +79,9 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
             place = document.iri, annotation.begin, annotation.end, document.anchor(annotation)
             ties += [Tie(*place, annotation.link, categories) for categories in tied]
     # Spans from different sets nest in new ways, so nobody's overlap categories hold any more.
-    for document, found in zip(
-        merged.documents, overlaps(merged.documents, merged.vocabulary), strict=True
-    ):
-        for a in document.annotations:
-            if id(a) in categorised:
-                a.categories = merged.vocabulary.most_specific(
-                    [*a.categories, found[a.begin, a.end]]
-                )
+    for _, a, overlap in overlaps(merged):
+        if id(a) in categorised:
+            a.categories = merged.vocabulary.most_specific([*a.categories, overlap])
     alphas = {
         d.label: _alpha(ballots, d.iri, merged.vocabulary) for d in merged.vocabulary.dimensions
     }
@@ -177,7 +172,8 @@ def _alpha(ballots: Sequence[Votes], dimension: str, vocabulary: Vocabulary) -> 
             for name, a in votes.items()
             for c in _confirmed(a, dimension, vocabulary)[:1]
         ]
-        judgements += given * (len(given) > 1)
+        if len(given) > 1:
+            judgements += given
     # With one category in use, agreement by chance is total, and α has no value.
     return (
         float(AnnotationTask(judgements).alpha()) if len({j[2] for j in judgements}) > 1 else None

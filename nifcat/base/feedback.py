@@ -1,4 +1,4 @@
-"""How long jobs talk to the user: notices go to the `nifcat` logger, progress to a listener."""
+"""How long jobs talk to the user: notices go to a logger, and steps to a list to be polled."""
 
 import logging
 from collections.abc import Callable, Iterable, Iterator

@@ -1,5 +1,6 @@
 """Standard output for data; standard error for notices, progress and errors."""
 
+import io
 import logging
 import os
 import shutil
@@ -73,6 +74,8 @@ def _draw_steps(finished: threading.Event) -> None:
 
 @contextmanager
 def _reporting() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     finished = threading.Event()
     show = _draw_steps if sys.stderr.isatty() else _log_steps
     watcher = threading.Thread(

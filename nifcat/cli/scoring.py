@@ -7,6 +7,7 @@ import click
 import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import TABLE_FORMATS, Command, on_endpoint, prints, reads_sets
+from nifcat.scoring.settings import CHOICES, Settings
 
 _SETTINGS = (
     click.option(
@@ -14,21 +15,21 @@ _SETTINGS = (
         "alphas",
         type=float,
         multiple=True,
-        default=(0, 0.5, 1),
+        default=Settings.alphas,
         metavar="A",
         help="Weight of non-strict categories; 0, 0.5 and 1.",
     ),
     click.option("--weights", metavar="FILE", help="Weights: a file, a profile, or stated."),
     click.option(
         "--degree",
-        type=click.Choice(["lowest", "highest"]),
-        default="lowest",
+        type=click.Choice(CHOICES["degree"]),
+        default=Settings.degree,
         help="Which alternative gives a mention its degree.",
     ),
     click.option(
         "--measure",
-        type=click.Choice(["link", "recognition", "disambiguation", "overlap", "entities"]),
-        default="link",
+        type=click.Choice(CHOICES["measure"]),
+        default=Settings.measure,
         metavar="NAME",
         help="link, recognition, disambiguation, overlap or entities.",
     ),
@@ -38,8 +39,8 @@ _SETTINGS = (
     ),
     click.option(
         "--nil",
-        type=click.Choice(["link", "ignore"]),
-        default="link",
+        type=click.Choice(CHOICES["nil"]),
+        default=Settings.nil,
         help="Score NIL as a link, or leave it out.",
     ),
     click.option(
@@ -50,9 +51,15 @@ _SETTINGS = (
     ),
     click.option("--except", "exclude", multiple=True, metavar="CATEGORY", help="Leave these out."),
     click.option(
-        "--resamples", type=int, default=10_000, metavar="N", help="For intervals and tests; 10000."
+        "--resamples",
+        type=int,
+        default=Settings.resamples,
+        metavar="N",
+        help="For intervals and tests; 10000.",
     ),
-    click.option("--seed", type=int, default=0, metavar="N", help="For intervals and tests; 0."),
+    click.option(
+        "--seed", type=int, default=Settings.seed, metavar="N", help="For intervals and tests; 0."
+    ),
 )
 
 
@@ -78,7 +85,7 @@ def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Any
 @prints(*TABLE_FORMATS, "turtle")
 @click.option(
     "--by",
-    type=click.Choice(["corpus", "document", "type", "combination"]),
+    type=click.Choice([name for name in CHOICES["by"] if name]),
     metavar="SLICE",
     help="corpus, document, type or combination.",
 )
@@ -99,7 +106,7 @@ def evaluate(
 ) -> None:
     """Score systems by category, overall and with fuzzy recall."""
     evaluation = nifcat.evaluate(
-        gold, *systems, settings=nifcat.Settings(**chosen), endpoint=endpoint, **reading
+        gold, *systems, settings=Settings(**chosen), endpoint=endpoint, **reading
     )
     if errors:
         nifcat.write_outcomes(evaluation, errors)
@@ -115,5 +122,5 @@ def evaluate(
 def report(gold: str, systems: tuple[str, ...], reading: Any, **chosen: Any) -> None:
     """Write the scores as a page to explore."""
     targets = {name: chosen.pop(name) for name in ("output", "plots", "plot_format")}
-    nifcat.report(gold, *systems, settings=nifcat.Settings(**chosen), **targets, **reading)
+    nifcat.report(gold, *systems, settings=Settings(**chosen), **targets, **reading)
     say(f"Wrote {targets['output']}. Open it in a browser.")

@@ -1,14 +1,12 @@
 """A digest of what a set says, whatever its format and order."""
 
 from nifcat.base.digests import digest
-from nifcat.corpus.links import entity
 from nifcat.corpus.model import Corpus
 
 
 def fingerprint(corpus: Corpus) -> str:
-    """It covers all that scoring reads: spans, entities, categories and degrees."""
-    links = {a.link for document in corpus.documents for a in document.annotations}
-    entities = {link: entity(corpus.followed(link)) for link in links}
+    """It covers all that scoring reads: texts, spans, entities, categories and degrees."""
+    entities = corpus.entities()
     kinds = {a.categories for document in corpus.documents for a in document.annotations}
     categories = {kind: digest(" ".join(sorted(kind))) for kind in kinds}
     documents = []
@@ -19,5 +17,6 @@ def fingerprint(corpus: Corpus) -> str:
         )
         whole = document.evaluation_span in (None, (0, len(document.text or "")))
         lines.append("" if whole else str(document.evaluation_span))
+        lines.append(document.iri if document.text is None else document.text)
         documents.append(digest("\n".join(lines), 16))
     return digest("".join(sorted(documents)))

@@ -24,7 +24,11 @@ _ITEM = re.compile(
 )
 _NIL_ADDRESS = re.compile(r"/notInWiki/|/NIL/|/wiki/NotInLexico$")
 _NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
-_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
+ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
+# What programs and spreadsheets write for a missing value, and what no Wikipedia title holds.
+NO_TITLE = re.compile(
+    r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
+)
 _WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}?(?:-[a-z]+)*?)(?:wiki|\.wikipedia\.org(?:/.*)?)?")
 
 
@@ -85,7 +89,7 @@ def to_link(written: str, language: str = "en") -> str:
         written = written[1:-1].strip()
     if re.match(r"([\w-]+\.)*(wikipedia|dbpedia|wikidata)\.org/", written):
         written = f"https://{written}"
-    if _ADDRESS.match(written):
+    if ADDRESS.match(written):
         return written if is_iri(written) else repair_iri(written)
     if item := _ITEM.fullmatch(written):
         return PREFIXES["wd"] + item[1].upper()
@@ -111,10 +115,8 @@ def yago_link(name: str, language: str) -> str:
 def short_link(link: str, language: str | None) -> str:
     """A Q-number, NIL or a title in that language if one means the same, else the link."""
     base, _, name = entity(link).partition("/")
-    if base == WIKIDATA or (base == f"{language}.wikipedia.org" and not name.startswith(NIL)):
-        return (
-            name
-            if name.isprintable() and entity(to_link(name, language or "en")) == entity(link)
-            else link
-        )
+    if base in (WIKIDATA, f"{language}.wikipedia.org"):
+        is_plain = name.isprintable() and not name.startswith(NIL) and not NO_TITLE.search(name)
+        if is_plain and entity(to_link(name, language or "en")) == entity(link):
+            return name
     return NIL if link == NIL_LINK else link

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from nifcat.base.feedback import plural
+from nifcat.corpus.links import entity
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
 from nifcat.rdf.terms import Statement, value_of
@@ -180,6 +181,11 @@ class Corpus:
         return sum(len(document.annotations) for document in self.documents)
 
     @property
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that it was made from, which no output may replace."""
+        return (*self.files, *self.vocabulary.files)
+
+    @property
     def suggestions(self) -> int:
         return sum(len(a.suggested) for document in self.documents for a in document.annotations)
 
@@ -202,6 +208,11 @@ class Corpus:
             for predicate, value in reversed(statements)
             if predicate == LABEL
         }
+
+    def entities(self) -> dict[str, str]:
+        """The normal form of each of its links."""
+        links = {a.link for document in self.documents for a in document.annotations}
+        return {link: entity(self.followed(link)) for link in links}
 
     def followed(self, link: str) -> str:
         """The link itself, or what the set's own `owl:sameAs` says that it stands for."""

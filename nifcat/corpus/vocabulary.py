@@ -101,7 +101,8 @@ class Vocabulary:
         if found := self.find(name):
             return found
         guess = self.nearest(name)
-        raise SettingError(f"{name!r} is not a category." + f" Did you mean {guess}?" * bool(guess))
+        hint = f" Did you mean {guess}?" if guess else ""
+        raise SettingError(f"{name!r} is not a category.{hint}")
 
     def nearest(self, name: str) -> str | None:
         """The category that a mistyped name most probably means."""

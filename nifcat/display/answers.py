@@ -61,8 +61,7 @@ def _table(answer: Answer) -> str:
         table.add_row(*(Text(printable(cell(binding, v))) for v in answer.variables))
     out = io.StringIO()
     Console(file=out, width=shutil.get_terminal_size().columns).print(table)
-    rest = f"; the first {TABLE_ROWS:,} are shown, and --format csv gives all" * (
-        len(answer.bindings) > TABLE_ROWS
-    )
+    rest = f"; the first {TABLE_ROWS:,} are shown, and --format csv gives all"
+    rest = rest if len(shown) < len(answer.bindings) else ""
     lines = [line.rstrip() for line in out.getvalue().splitlines()]
     return "\n".join([*lines, f"({plural(len(answer.bindings), 'row')}{rest})\n"])

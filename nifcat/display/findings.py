@@ -100,8 +100,9 @@ def _w3c_report(validation: Validation) -> Iterator[str]:
             f"sh:sourceConstraintComponent <{rule.component}>",
             f"prov:atLocation {literal(f'{finding.file}:{finding.line or 1}')}",
         ]
-        parts += [f"sh:sourceShape <{rule.iri}>"] * bool(rule.iri)
-        parts += [f"sh:resultPath <{finding.path}>"] * bool(finding.path)
+        for name, address in (("sourceShape", rule.iri), ("resultPath", finding.path)):
+            if address:
+                parts.append(f"sh:{name} <{address}>")
         clauses.append("sh:result [\n        " + " ;\n        ".join(parts) + "\n    ]")
     yield turtle.block("[]", clauses)
 

@@ -36,4 +36,4 @@ def format_merge(merge: "Merge", format: str = "table") -> str:
         + "\n"
         for t in merge.ties
     ]
-    return "\n".join([*(draw(table, "table") for table in tables), *["".join(ties)] * bool(ties)])
+    return "\n".join(filter(None, [*(draw(table, "table") for table in tables), "".join(ties)]))

@@ -1,6 +1,7 @@
 """The list of outcomes as a file."""
 
 import json
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -14,9 +15,9 @@ from nifcat.scoring.scores import Evaluation
 def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:
     """Write the evaluation's `outcomes` to a `.csv` or `.jsonl` file."""
     suffix, rows = Path(path).suffix.lower(), outcomes(evaluation)
+    content: Iterable[str]
     if suffix == ".jsonl":
-        lines = (json.dumps(row._asdict(), ensure_ascii=False) + "\n" for row in rows)
-        content = chain(lines)
+        content = (json.dumps(row._asdict(), ensure_ascii=False) + "\n" for row in rows)
     elif suffix == ".csv":
         cells = ([" ".join(v) if isinstance(v, list) else v for v in row] for row in rows)
         content = chain("\ufeff", csv_lines([Outcome._fields]), csv_lines(cells))

@@ -96,7 +96,9 @@ def _row(
     for score in scores:
         crisp = score if isinstance(score, Score) else evaluation.score(score.system)
         if len(scores) == 1:
-            cells += [Cell(f"{n:,}" * (crisp is score)) for n in (crisp.predicted, crisp.correct)]
+            cells += [
+                Cell(f"{n:,}" if crisp is score else "") for n in (crisp.predicted, crisp.correct)
+            ]
         cells += [
             Cell(_figure(score.precision, crisp.predicted)),
             Cell(_figure(score.recall, score.gold)),
@@ -110,11 +112,8 @@ def _row(
 
 
 def _groups(evaluation: Evaluation, intervals: bool) -> list[Group]:
-    columns = (
-        ("Predicted", "Correct") * (len(evaluation.systems) == 1)
-        + ("P", "R", "F1")
-        + ("F1 95%",) * intervals
-    )
+    counts = ("Predicted", "Correct") if len(evaluation.systems) == 1 else ()
+    columns = (*counts, "P", "R", "F1", "F1 95%") if intervals else (*counts, "P", "R", "F1")
     return [Group("", ("Gold",)), *(Group(system, columns) for system in evaluation.systems)]
 
 

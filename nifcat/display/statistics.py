@@ -38,5 +38,5 @@ def format_stats(
             )
             for d in (vocabulary or default_vocabulary()).dimensions
         ]
-    notes = ["A category counts the mentions with an alternative in it."] * (len(sections) > 1)
+    notes = ["A category counts the mentions with an alternative in it."] if sections[1:] else []
     return draw(Table("", [Group(s.name, ("",)) for s in sets], sections, notes), format)

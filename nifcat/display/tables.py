@@ -66,7 +66,9 @@ def _terminal(table: Table) -> str:
 
     width = shutil.get_terminal_size().columns
     rows = [row for section in table.sections for row in section.rows]
-    labels = [printable("  " * bool(s.title) + r.label) for s in table.sections for r in s.rows]
+    labels = [
+        printable(f"  {r.label}" if s.title else r.label) for s in table.sections for r in s.rows
+    ]
     # The end of a long label, such as a document's IRI, is what tells it from the others.
     longest = max(20, width - 26)
     labels = [label if len(label) <= longest else f"  …{label[3 - longest :]}" for label in labels]
@@ -107,7 +109,8 @@ def _terminal(table: Table) -> str:
             "─" * (sum(s + 3 for s, _ in part) - 3),
         ]
         for section in table.sections:
-            out += [styled(printable(section.title), "1")] * bool(section.title)
+            if section.title:
+                out.append(styled(printable(section.title), "1"))
             out += [next(joined) for _ in section.rows]
         out.append("")
     for note in table.notes:

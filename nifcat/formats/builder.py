@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from urllib.parse import quote, unquote
 
-from nifcat.corpus.links import to_link
+from nifcat.corpus.links import ADDRESS, NO_TITLE, to_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin
 from nifcat.errors import InputError, Place
 from nifcat.formats.offsets import Claim, place
@@ -16,16 +16,11 @@ from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import is_iri, literal, local_name
 
 TYPES = "urn:nifcat:type:"
-_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:")
-# What programs and spreadsheets write for a missing value, and what no Wikipedia title holds.
-_NO_TITLE = re.compile(
-    r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
-)
 _WHOLE = re.compile(r"(-?\d{1,12})(?:[.,]0{1,2})?|(\d{1,3}(?:[., '\xa0\u202f](?!000$)\d{3})+)")
 
 
 def name_to_iri(name: str, base: str) -> str:
-    return name if _ADDRESS.match(name) and is_iri(name) else base + quote(name, safe="")
+    return name if ADDRESS.match(name) and is_iri(name) else base + quote(name, safe="")
 
 
 def iri_to_name(iri: str, base: str) -> str:
@@ -105,11 +100,7 @@ class Builder:
         if link := self._links.get(written):
             return link
         link = to_link(written, self.reading.wiki)
-        if (
-            _NO_TITLE.search(written.strip())
-            and link != written.strip()
-            and "wikipedia.org" in link
-        ):
+        if NO_TITLE.search(written.strip()) and link != written.strip() and "wikipedia.org" in link:
             cause = f"{written!r:.60} is no title; write one link, as NIL or an address if need be"
             self.reading.doubt(partial(Place, self.file, line), cause)
         else:

@@ -62,12 +62,10 @@ def _is_bare_tsv(text: str, header: str) -> bool:
     return all(row.count("\t") == tabs for row in rows if row.strip())
 
 
-def write(corpus: Corpus, flavour: str) -> Iterator[str]:
+def write(corpus: Corpus, delimiter: str) -> Iterator[str]:
     rows = sheet.flat_rows(corpus)
     columns = sheet.used_columns(rows, corpus)
     # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
     yield "\ufeff"
-    yield from csv_lines([columns], "\t" if flavour == "tsv" else ",")
-    yield from csv_lines(
-        ([row.get(c) for c in columns] for row in rows), "\t" if flavour == "tsv" else ","
-    )
+    yield from csv_lines([columns], delimiter)
+    yield from csv_lines(([row.get(c) for c in columns] for row in rows), delimiter)

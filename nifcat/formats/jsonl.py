@@ -77,7 +77,7 @@ def _parse(content: str, number: int, builder: Builder) -> Line:
         raise builder.error(
             number, f"not valid JSON: {cause}. Write one whole object a line."
         ) from None
-    if not isinstance(line, dict) or not isinstance(line.get("text") or "", str):
+    if not isinstance(line, dict) or not isinstance(line.get("text"), str | None):
         raise builder.error(number, "each line must be one JSON object, whose text is a string.")
     return line
 
@@ -122,7 +122,7 @@ def _annotation(entry: Line, key: str, number: int, builder: Builder) -> Annotat
     if span is None:
         builder.skip(number, "a mention needs span: [begin, end], or start_char and end_char")
         return None
-    fields = [*_LINKS, *["id"] * (key == "entity_mentions")]
+    fields = (*_LINKS, "id") if key == "entity_mentions" else _LINKS
     if entry.keys().isdisjoint(fields) and not (
         key == "entity_mentions" and entry.keys() <= _UNLINKED
     ):

@@ -54,7 +54,7 @@ def read(text: str, builder: Builder) -> None:
                 builder.score(annotation, score, None)
 
 
-def write(corpus: Corpus, _: str) -> Iterator[str]:
+def write(corpus: Corpus) -> Iterator[str]:
     for document in corpus.documents:
         name = iri_to_name(document.iri, DOCUMENTS)
         name = name if name.isprintable() else document.iri

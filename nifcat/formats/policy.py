@@ -79,7 +79,8 @@ class Reading:
         for document in () if self.as_written else corpus.documents:
             document.merge_duplicates(corpus.vocabulary)
         corpus.repairs = +self.repairs
-        announce_repairs([corpus] * announce)
+        if announce:
+            announce_repairs([corpus])
         return corpus
 
     def doubt(self, where: Callable[[], Place], cause: str) -> None:

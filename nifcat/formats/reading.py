@@ -14,6 +14,7 @@ from nifcat.base.output import StrPath
 from nifcat.base.parallel import shared_out
 from nifcat.corpus.model import BY_LINE, Corpus, Document
 from nifcat.errors import InputError, Place, SettingError
+from nifcat.formats import plain
 from nifcat.formats.builder import Builder
 from nifcat.formats.catalog import BY_EXTENSION, READABLE, extension
 from nifcat.formats.nif.graph import Graph
@@ -82,7 +83,7 @@ def _folder(path: Path, any_extension: bool) -> list[Path]:
         remedy = f"For one set in each subfolder, write {path}/*." if nested else "Check the path."
         raise InputError(Place(str(path)), f"this folder has no annotation files. {remedy}")
     if left := [e.name for e in entries if e not in files and extension(e) != ".md"]:
-        notice(f"{path}: did not read {', '.join(left[:5])}{', …' * (len(left) > 5)}.")
+        notice(f"{path}: did not read {', '.join(left[:5])}{', …' if left[5:] else ''}.")
     return files
 
 
@@ -146,42 +147,13 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
         for source, format in files.sources:
             if format not in SYNTAXES:
                 builder = Builder(corpus, str(source.path), stem(source.path), reading)
-                _read_plain(source, format, builder, by_header=not files.format_given)
+                plain.read(source, format, builder, by_header=not files.format_given)
                 for document in builder.finish():
                     _add(document, known, corpus)
         corpus.files = files.paths
         if files.named:
             corpus.stated_iri = None
         return reading.completed(corpus, place=str(files.path))
-
-
-def _read_plain(source: Source, format: str, builder: Builder, by_header: bool) -> None:
-    from nifcat.formats import conll, delimited, hipe, jsonl, neleval
-
-    with step(f"Reading {source.path.name}"):
-        if format == "xlsx":
-            from nifcat.formats import xlsx
-
-            xlsx.read(source, builder)
-            return
-        text = source.text()
-        if format == "tsv" and by_header and not delimited.header_line(text, builder):
-            start = text[:1000].lstrip().upper()
-            format = (
-                "conll"
-                if start.startswith(conll.START)
-                else "hipe"
-                if hipe.START in start
-                else "neleval"
-            )
-        modules = {
-            "csv": delimited,
-            "tsv": delimited,
-            "neleval": neleval,
-            "conll": conll,
-            "hipe": hipe,
-        }
-        modules.get(format, jsonl).read(text, builder)
 
 
 def _add(document: Document, known: dict[str, Document], corpus: Corpus) -> None:
@@ -194,6 +166,12 @@ def _add(document: Document, known: dict[str, Document], corpus: Corpus) -> None
         twin = None
     if twin:
         twin.text = twin.text or document.text
+        twin.language = twin.language or document.language
+        spans = {twin.evaluation_span, document.evaluation_span} - {None}
+        if len(spans) > 1:
+            place = Place(document.file or corpus.name, document.line)
+            raise InputError(place, f"another file gives {document.iri} another evaluation span.")
+        twin.evaluation_span = next(iter(spans), None)
         twin.annotations += document.annotations
     else:
         known[document.iri] = document

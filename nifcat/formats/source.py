@@ -24,7 +24,9 @@ MOST_EXPANSION = 200
 
 
 def stem(path: Path) -> str:
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    # A file's name need not be valid text, and a set's name must.
+    return name.encode(errors="replace").decode()
 
 
 def split_argument(argument: StrPath) -> tuple[str | None, Path]:

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from nifcat.base.feedback import notice, step
+from nifcat.base.feedback import notice
 from nifcat.base.memory import collector_paused
 from nifcat.base.output import StrPath, replacing
 from nifcat.corpus.model import Corpus
-from nifcat.formats import delimited, jsonl, neleval
+from nifcat.formats import jsonl, plain
 from nifcat.formats.catalog import output_format
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
@@ -35,17 +35,11 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
     A notice says what the format could not hold.
     """
     name = output_format(path, format)
-    with replacing(path, corpus.files) as file, compressed(file, path) as out, collector_paused():
+    with replacing(path, corpus.inputs) as file, compressed(file, path) as out, collector_paused():
         if name in SYNTAXES:
             turtle.write(to_turtle(corpus), out, SYNTAXES[name], corpus.iri)
-        elif name == "xlsx":
-            from nifcat.formats import xlsx
-
-            xlsx.write(corpus, out)
         else:
-            module = {"csv": delimited, "tsv": delimited, "neleval": neleval}.get(name, jsonl)
-            with step(f"Writing {corpus.name}"):
-                out.writelines(line.encode() for line in module.write(corpus, name))
+            plain.write(corpus, name, out)
     lost = [] if name in SYNTAXES else list(_left_out(corpus, name))
     if lost := lost + [f"the field {field}" for field in sorted(corpus.unread)]:
         notice(f"Left out of {path}: {', '.join(lost)}.")
@@ -53,13 +47,9 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
 
 def _left_out(corpus: Corpus, format: str) -> Iterator[str]:
     documents = corpus.documents
-    kept = (
-        ()
-        if format == "neleval"
-        else (LABEL, jsonl.TITLE)
-        if format.endswith(("jsonl", "predictions"))
-        else (LABEL,)
-    )
+    kept = set() if format == "neleval" else {LABEL}
+    if format in plain.JSONL:
+        kept.add(jsonl.TITLE)
     statements = [*corpus.descriptions.values(), *(document.statements for document in documents)]
     found = {
         "sentences and other spans without links": any(d.segments for d in documents),

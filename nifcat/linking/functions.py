@@ -18,7 +18,7 @@ Function = Callable[..., Iterable[Any]]
 def load_function(name: str) -> Function:
     module, _, attribute = name.partition(":")
     # As with `python -m`, a module in the working folder can be named.
-    sys.path.append(str(Path.cwd()))
+    sys.path.insert(0, str(Path.cwd()))
     try:
         function: Function = getattr(import_module(module), attribute)
     except Exception as error:

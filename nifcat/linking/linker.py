@@ -1,5 +1,6 @@
 """Which linker to run, and how."""
 
+import math
 import os
 import re
 from collections.abc import Mapping
@@ -42,15 +43,18 @@ class Linker:
     def __post_init__(self) -> None:
         if not (
             1 <= self.workers <= 256
-            and self.timeout > 0
+            and 0 < self.timeout <= 86_400
+            and math.isfinite(self.threshold or 0)
             and (self.rate or 0) >= 0
             and (self.longest or 1) > 0
         ):
-            raise SettingError("workers must be from 1 to 256, and the other limits above 0.")
+            raise SettingError(
+                "workers must be from 1 to 256, and the other limits finite and above 0."
+            )
         if self.language and not re.fullmatch(r"[A-Za-z]{2,3}(-\w+)*", self.language):
             raise SettingError(f"{self.language!r} is not a language code such as en.")
         if any(
-            re.search(r"(?i)(^|[-_]|api)(key|token|secret|password)$", name)
+            re.search(r"(?i)(key|token|secret|passw(or)?d|auth|credentials?)$", name)
             for name in self.all_parameters
         ):
             raise SettingError(

@@ -45,11 +45,10 @@ def link(
     reading = replace(start_reading(options), needs_annotations=linker.given_spans)
     found = locate(source, options)
     corpus = found if isinstance(found, Corpus) else read_files(found, reading)
-    if lacking := next(
-        (d.iri for d in corpus.documents if d.text is None),
-        None if corpus.documents else corpus.name,
-    ):
-        raise InputError(Place(corpus.name), f"{lacking} has no text to send.")
+    if not corpus.documents:
+        raise InputError(Place(corpus.name), "it has no documents.")
+    if lacking := [document.iri for document in corpus.documents if document.text is None]:
+        raise InputError(Place(corpus.name), f"{lacking[0]} has no text to send.")
     jobs = [job for document in corpus.documents for job in _jobs(document, linker)]
     passages = list(dict.fromkeys(job.passage for job in jobs))
     if linker.service:
@@ -187,7 +186,8 @@ def _predictions(
     }
     run = "_:linking"
     about = [(ns.TYPE, ns.term("prov:Activity")), (ns.LABEL, literal(f"Linking by {linker.name}"))]
-    about += [(ns.term("prov:atLocation"), literal(linker.address))] * bool(linker.service)
+    if linker.service:
+        about.append((ns.term("prov:atLocation"), literal(linker.address)))
     stated = [*settings.items(), *linker.all_parameters.items()]
     about += [(ns.term("nifcat:setting"), literal(f"{k}={v}")) for k, v in stated if v is not None]
     corpus.descriptions = {

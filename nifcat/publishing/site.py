@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
 from pyoxigraph import RdfFormat
 
@@ -37,18 +37,28 @@ class _Folder:
         }
         if manifest.is_file() and "void.ttl" not in self._earlier:
             raise OutputError(f"{manifest} is not nifcat's. Publish to another folder.")
+        # Drafted first, it is replaced last: until then the old one still vouches for old files.
+        self._manifest = self._draft(MANIFEST)
 
-    def add(self, name: str, fill: Callable[[IO[bytes]], object]) -> tuple[int, str]:
+    def _draft(self, name: str) -> BinaryIO:
         target = self._path / name
         if target.is_symlink() or (target.exists() and not target.is_file()):
             raise OutputError(f"{target} is not a plain file. Publish to another folder.")
-        draft = self._drafts.enter_context(replacing(target, self._inputs))
+        return self._drafts.enter_context(replacing(target, self._inputs))
+
+    def list_files(self) -> None:
+        self._manifest.writelines(
+            f"{sha}  {n}\n".encode() for n, sha in sorted(self.written.items())
+        )
+
+    def add(self, name: str, fill: Callable[[IO[bytes]], object]) -> tuple[int, str]:
+        target, draft = self._path / name, self._draft(name)
         with compressed(draft, name) as out:
             fill(out)
         draft.flush()
         self.written[name] = sha256 = file_sha256(Path(draft.name))
         mine = (sha256, self._earlier.get(name))
-        if name != MANIFEST and target.is_file() and file_sha256(target) not in mine:
+        if target.is_file() and file_sha256(target) not in mine:
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
@@ -88,8 +98,8 @@ def write_site(
         for dataset in datasets:
             pieces = list(dataset.turtle())
             downloads = []
-            for syntax in [RdfFormat.TURTLE, *[RdfFormat.N_QUADS] * nquads]:
-                for suffix in ["", *[".gz"] * gzip]:
+            for syntax in [RdfFormat.TURTLE, RdfFormat.N_QUADS] if nquads else [RdfFormat.TURTLE]:
+                for suffix in ["", ".gz"] if gzip else [""]:
                     name = f"{dataset.slug}.{syntax.file_extension}{suffix}"
                     fill = partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri)
                     downloads.append(
@@ -102,8 +112,6 @@ def write_site(
         folder.add_text("vocabulary.html", vocabulary_page(vocabulary))
         folder.add_text("shapes.ttl", shapes_text())
         folder.add_text("index.html", render("site.html", publication=publication, datasets=listed))
-        folder.add_text(
-            MANIFEST, "".join(f"{sha}  {n}\n" for n, sha in sorted(folder.written.items()))
-        )
+        folder.list_files()
     for file in folder.stale():
         file.unlink()

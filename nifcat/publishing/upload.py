@@ -51,15 +51,20 @@ def upload(
     for name in graphs:
         _check_ownership(endpoint, name)
 
+    # Every run stages the vocabulary, so staging graphs go by the run's first set too.
     staged: dict[str, str] = {}
     try:
         for name, pieces in graphs.items():
-            _drop_leftovers(endpoint, name)
-            staged[name] = f"{_STAGING}{digest(name)}:{secrets.token_hex(8)}"
+            shared = datasets[0].iri if name in vocabulary.graphs() else ""
+            prefix = f"{_STAGING}{digest(name + shared, 8)}:"
+            _drop_leftovers(endpoint, name, prefix)
+            staged[name] = prefix + secrets.token_hex(8)
             for piece in tracked(f"Uploading {name}", pieces, len(pieces)):
                 endpoint.append(staged[name], piece.encode())
             _check_count(endpoint, staged[name], name, pieces, sizes[name])
         for name in tracked("Swapping graphs in", graphs, len(graphs)):
+            if not endpoint.query(f"ASK {{ GRAPH {iri(staged[name])} {{ ?s ?p ?o }} }}").truth:
+                raise ServiceError(f"another run is publishing {name} too. Let it finish.")
             # Neither repeated nor cleaned up after: either could empty a graph that was moved.
             endpoint.update(f"MOVE {iri(staged.pop(name))} TO {iri(name)}", retry=False)
     finally:
@@ -98,12 +103,12 @@ def _check_ownership(endpoint: Endpoint, name: str) -> None:
         )
 
 
-def _drop_leftovers(endpoint: Endpoint, name: str) -> None:
+def _drop_leftovers(endpoint: Endpoint, name: str, prefix: str) -> None:
     """A run that was killed leaves its staging graph behind."""
     for row in endpoint.select(
         f"SELECT DISTINCT ?g WHERE {{ GRAPH ?g {{ {iri(name)} a ?mark }} }}"
     ):
-        if row["g"].startswith(f"{_STAGING}{digest(name)}:"):
+        if row["g"].startswith(prefix):
             endpoint.update(f"DROP SILENT GRAPH {iri(row['g'])}")
 
 

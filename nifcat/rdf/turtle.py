@@ -83,15 +83,18 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
     serialize(statements, out, syntax, prefixes=prefixes)
 
 
-class _XmlStream:
+def with_line_ends_kept(xml: bytes) -> bytes:
     """An XML parser drops a carriage return that is not escaped, which would shift every offset."""
+    return xml.replace(b"\r", b"&#13;")
 
+
+class _XmlStream:
     def __init__(self, out: IO[bytes]) -> None:
         self._out = out
         self.flush = out.flush
 
     def write(self, content: bytes) -> int:
-        self._out.write(content.replace(b"\r", b"&#13;"))
+        self._out.write(with_line_ends_kept(content))
         return len(content)
 
 

@@ -73,7 +73,7 @@ def _data(evaluation: Evaluation) -> dict[str, Any]:
         number, document = documents[o.document]
         lists = o.gold, o.predicted, o.categories, o.correct_categories
         numbered = [[words.setdefault(word, len(words)) for word in values] for values in lists]
-        anchor = [o.mention] * (document.text is None)
+        anchor = [o.mention] if document.text is None else []
         rows[o.system].append([number, o.begin, o.end, KINDS.index(o.outcome), *numbered, *anchor])
     return {
         "systems": evaluation.systems,

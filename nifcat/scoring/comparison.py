@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from nifcat.base.feedback import notice, plural
-from nifcat.corpus.links import NIL, entity, knowledge_base
+from nifcat.corpus.links import NIL, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
 from nifcat.corpus.vocabulary import Vocabulary
@@ -30,7 +30,7 @@ class Comparison:
         self.gold = gold
         self.systems = systems
         self.settings = settings
-        self._entities = [self._entities_of(corpus) for corpus in (gold, *systems)]
+        self._entities = [corpus.entities() for corpus in (gold, *systems)]
         if settings.same_as:
             from nifcat.scoring.same_as import representatives
 
@@ -41,32 +41,33 @@ class Comparison:
             ]
         self._wanted = _filter(settings, gold.vocabulary)
         self._pairs = [pair(gold, system) for system in systems]
-        for system, pairs, entities in zip(systems, self._pairs, self._entities[1:], strict=True):
+
+    def check(self) -> None:
+        """Refuse a system whose zeros would mean nothing, and note what a reader should know."""
+        gold = self.gold
+        for system, pairs, entities in zip(
+            self.systems, self._pairs, self._entities[1:], strict=True
+        ):
             check_documents(
                 gold.name, system.name, len(gold.documents), len(system.documents), len(pairs)
             )
-            if settings.threshold is not None and all(
-                a.confidence is None for a in system.annotations()
-            ):
-                notice(f"{system.name} has no confidences, so the threshold leaves it as it is.")
             _check_ends(gold, system, pairs)
-            if settings.measure == "recognition":
-                continue
-            bases = ({*map(knowledge_base, e.values())} for e in (self._entities[0], entities))
-            in_gold, in_system = bases
-            check_knowledge_bases(gold.name, system.name, in_gold, in_system)
-            linked = set(entities.values()) - {NIL}
-            foreign = sum(knowledge_base(name) not in in_gold for name in linked)
-            if 2 * foreign > len(linked) and in_gold - {NIL}:
-                notice(
-                    f"Most entities of {system.name} are in knowledge bases that {gold.name} never "
-                    "links to. See --same-as."
-                )
-            self._check_answers(system, pairs, entities)
+            scored = (a.confidence is not None for a in system.annotations())
+            if self.settings.threshold is not None and not any(scored):
+                notice(f"{system.name} has no confidences, so the threshold leaves it as it is.")
+            if self.settings.measure != "recognition":
+                self._check_entities(system, set(entities.values()) - {NIL})
+                self._check_answers(system, pairs, entities)
 
-    def _entities_of(self, corpus: Corpus) -> dict[str, str]:
-        links = {a.link for document in corpus.documents for a in document.annotations}
-        return {link: entity(corpus.followed(link)) for link in links}
+    def _check_entities(self, system: Corpus, linked: set[str]) -> None:
+        in_gold = set(map(knowledge_base, self._entities[0].values())) - {NIL}
+        bases = list(map(knowledge_base, linked))
+        check_knowledge_bases(self.gold.name, system.name, in_gold, set(bases))
+        if in_gold and 2 * sum(base not in in_gold for base in bases) > len(bases):
+            notice(
+                f"Most entities of {system.name} are in knowledge bases that {self.gold.name} "
+                "never links to. See --same-as."
+            )
 
     def _check_answers(
         self, system: Corpus, pairs: dict[str, Document], entities: dict[str, str]
@@ -92,9 +93,11 @@ class Comparison:
                 gold, systems = MEASURES[self.settings.measure](gold, systems)
             if self._wanted:
                 # A link on a mention that was filtered out is neither right nor wrong.
-                kept = [link for link in gold if self._wanted(link[3].categories)]
-                dropped = {link[:2] for link in gold} - {link[:2] for link in kept}
-                systems = [[link for link in links if link[:2] not in dropped] for links in systems]
+                kept = [link for link in gold if self._wanted(link.annotation.categories)]
+                dropped = {link.span for link in gold} - {link.span for link in kept}
+                systems = [
+                    [link for link in links if link.span not in dropped] for links in systems
+                ]
                 gold = kept
             # Filtering goes by spans, which this measure does away with.
             if self.settings.measure == "entities":
@@ -117,7 +120,7 @@ class Comparison:
             annotations = list(filter(document.covers, annotations))
         if self.settings.nil == "ignore":
             annotations = [a for a in annotations if entities[a.link] != NIL]
-        return [(a.begin, a.end, entities[a.link], a) for a in annotations]
+        return [Link(a.begin, a.end, entities[a.link], a) for a in annotations]
 
 
 def _filter(settings: Settings, vocabulary: Vocabulary) -> Callable[[tuple[str, ...]], bool] | None:
@@ -170,7 +173,6 @@ def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared
 
 
 def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
-    in_gold, in_system = in_gold - {NIL}, in_system - {NIL}
     if in_gold and in_system and in_gold.isdisjoint(in_system):
         raise MismatchError(
             f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "

@@ -51,6 +51,7 @@ def evaluate(
                 reference.name, [a.degree for a in reference.annotations() if a.degree is not None]
             )
         comparison = Comparison(reference, answers, settings, reading.wiki)
+        comparison.check()
         whole = count(comparison, weights)
         tally = Tally(whole, names, vocabulary, settings)
         result = _evaluation(
@@ -168,7 +169,7 @@ def _add_by_unit(
             raise SettingError(f"{gold.name} has just one {unit}, so there is nothing to resample.")
         resampler = Resampler(tally, counts, len(units), settings)
         result.intervals, result.tests = resampler.intervals(), resampler.tests()
-        few = ", too few to trust them" * (len(units) < FEWEST_DOCUMENTS)
+        few = ", too few to trust them" if len(units) < FEWEST_DOCUMENTS else ""
         result.notes.append(
             f"The 95% intervals and the tests resample {plural(len(units), unit)}{few}."
         )

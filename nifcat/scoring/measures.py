@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Annotation
@@ -9,37 +10,49 @@ from nifcat.errors import SettingError
 
 LARGEST_CHAIN = 3000
 
-Link = tuple[int, int, str, Annotation]
-"""The offsets and the entity that an annotation is judged by, and the annotation."""
+
+class Link(NamedTuple):
+    """An annotation, with the offsets and the entity that it is judged by."""
+
+    begin: int
+    end: int
+    entity: str
+    annotation: Annotation
+
+    @property
+    def span(self) -> "Span":
+        return self.begin, self.end
+
+
 Span = tuple[int, int]
 Links = tuple[list[Link], list[list[Link]]]
 """The gold links of one document, and each system's."""
 
 
 def _recognition(gold: list[Link], systems: list[list[Link]]) -> Links:
-    gold, *systems = ([(b, e, "", a) for b, e, _, a in links] for links in (gold, *systems))
+    gold, *systems = ([Link(b, e, "", a) for b, e, _, a in links] for links in (gold, *systems))
     return gold, systems
 
 
 def _disambiguation(gold: list[Link], systems: list[list[Link]]) -> Links:
-    spans = {link[:2] for link in gold}
-    return gold, [[link for link in links if link[:2] in spans] for links in systems]
+    spans = {link.span for link in gold}
+    return gold, [[link for link in links if link.span in spans] for links in systems]
 
 
 def _entities(gold: list[Link], systems: list[list[Link]]) -> Links:
     """Each entity takes the place of a span. Alternatives to each other are one entity."""
     groups: dict[str, set[str]] = {}
-    for alternatives in by_span([link for link in gold if link[2] != NIL]).values():
-        group = {name for link in alternatives for name in groups.get(link[2], [link[2]])}
+    for alternatives in by_span([link for link in gold if link.entity != NIL]).values():
+        group = {name for link in alternatives for name in groups.get(link.entity, [link.entity])}
         groups |= dict.fromkeys(group, group)
     numbers: dict[str, int] = {}
 
     def placed(link: Link) -> Link:
-        name = min(groups.get(link[2], [link[2]]))
-        return numbers.setdefault(name, len(numbers)), 0, name, link[3]
+        name = min(groups.get(link.entity, [link.entity]))
+        return Link(numbers.setdefault(name, len(numbers)), 0, name, link.annotation)
 
     gold, *systems = (
-        [placed(link) for link in links if link[2] != NIL] for links in (gold, *systems)
+        [placed(link) for link in links if link.entity != NIL] for links in (gold, *systems)
     )
     return gold, systems
 
@@ -55,14 +68,14 @@ def _overlap(gold: list[Link], systems: list[list[Link]]) -> Links:
             for g, a in _matched(*group, truth, answers)
         }
         # An unmatched span must not share offsets with a gold one, so it is mirrored below zero.
-        moved.append([(*matches.get((b, e), (~b, ~e)), name, a) for b, e, name, a in links])
+        moved.append([Link(*matches.get((b, e), (~b, ~e)), name, a) for b, e, name, a in links])
     return gold, moved
 
 
 def by_span(links: list[Link]) -> dict[Span, list[Link]]:
     grouped = defaultdict(list)
     for link in links:
-        grouped[link[0], link[1]].append(link)
+        grouped[link.span].append(link)
     return dict(grouped)
 
 
@@ -100,7 +113,9 @@ def _matched(
         shared = min(g[1], p[1]) - max(g[0], p[0])
         if shared <= 0:
             return 0
-        right = not {link[2] for link in truth[g]}.isdisjoint(link[2] for link in answers[p])
+        right = not {link.entity for link in truth[g]}.isdisjoint(
+            link.entity for link in answers[p]
+        )
         return right * (len(gold) + 1) + shared / (max(g[1], p[1]) - min(g[0], p[0]))
 
     gains = [[gain(g, p) for p in predicted] for g in gold]

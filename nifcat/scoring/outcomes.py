@@ -47,28 +47,30 @@ def _of_document(
     truth, answers = by_span(sides.gold), by_span(links)
     near = set()
     if evaluation.settings.measure != "entities":
-        strays = [link for link in links if link[:2] not in truth]
-        near = _near_misses([link for link in sides.gold if link[:2] not in answers], strays)
+        strays = [link for link in links if link.span not in truth]
+        near = _near_misses([link for link in sides.gold if link.span not in answers], strays)
     document, vocabulary = sides.document, evaluation.vocabulary
     text = document.text or ""
 
     def categories(alternatives: list[Link]) -> list[str]:
-        stated = vocabulary.with_ancestors(c for link in alternatives for c in link[3].categories)
+        stated = vocabulary.with_ancestors(
+            c for link in alternatives for c in link.annotation.categories
+        )
         return [vocabulary.name(c) for c in stated if c in vocabulary.categories]
 
     rows = []
     for span in truth | answers:
         gold, predicted = truth.get(span, []), answers.get(span, [])
-        chosen = {link[2] for link in predicted}
-        matched = [link for link in gold if link[2] in chosen]
+        chosen = {link.entity for link in predicted}
+        matched = [link for link in gold if link.entity in chosen]
         if matched:
             kind = "correct"
         elif gold and predicted:
-            nil = chosen == {NIL} or all(link[2] == NIL for link in gold)
+            nil = chosen == {NIL} or all(link.entity == NIL for link in gold)
             kind = "NIL confusion" if nil else "wrong entity"
         else:
             kind = "wrong span" if span in near else "missed" if gold else "spurious"
-        first = (gold or predicted)[0][3]
+        first = (gold or predicted)[0].annotation
         begin, end = first.begin, first.end
         rows.append(
             Outcome(
@@ -80,8 +82,8 @@ def _of_document(
                 text[max(0, begin - AROUND) : begin],
                 document.anchor(first) or "",
                 text[end : end + AROUND],
-                [*dict.fromkeys(link[3].link for link in gold)],
-                [*dict.fromkeys(link[3].link for link in predicted)],
+                [*dict.fromkeys(link.annotation.link for link in gold)],
+                [*dict.fromkeys(link.annotation.link for link in predicted)],
                 categories(gold),
                 categories(matched),
             )
@@ -94,10 +96,14 @@ def _near_misses(missed: list[Link], strays: list[Link]) -> set[tuple[int, int]]
     near: set[tuple[int, int]] = set()
     unclosed: dict[str, list[tuple[Link, bool]]] = defaultdict(list)
     sided = [*((link, True) for link in missed), *((link, False) for link in strays)]
-    for link, is_gold in sorted(sided, key=lambda entry: entry[0][3].begin):
-        earlier = [entry for entry in unclosed[link[2]] if entry[0][3].end > link[3].begin]
+    for link, is_gold in sorted(sided, key=lambda entry: entry[0].annotation.begin):
+        earlier = [
+            entry
+            for entry in unclosed[link.entity]
+            if entry[0].annotation.end > link.annotation.begin
+        ]
         for other, other_is_gold in earlier:
             if other_is_gold != is_gold:
-                near |= {link[:2], other[:2]}
-        unclosed[link[2]] = [*earlier, (link, is_gold)]
+                near |= {link.span, other.span}
+        unclosed[link.entity] = [*earlier, (link, is_gold)]
     return near

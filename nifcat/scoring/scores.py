@@ -125,9 +125,8 @@ class Evaluation:
         others = [
             *self.settings.same_as,
             *filter(None, [self.settings.weights]),
-            *self.vocabulary.files,
         ]
-        return [*(file for corpus in sets for file in corpus.files), *others]
+        return [*(file for corpus in sets for file in corpus.inputs), *others]
 
     def score(self, system: str, category: str = END_TO_END) -> Score:
         """One row. A category is its `fel:` local name, `All` or `EndToEnd`."""

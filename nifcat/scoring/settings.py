@@ -41,7 +41,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for name in ("degree", "measure", "nil", "by"):
-            if getattr(self, name) not in (choices := _CHOICES[name]):
+            if getattr(self, name) not in (choices := CHOICES[name]):
                 raise SettingError(f"{name} must be one of {', '.join(map(str, choices))}.")
         problems = {
             "alpha must lie between 0 and 1.": not all(0 <= alpha <= 1 for alpha in self.alphas),
@@ -87,4 +87,4 @@ class Settings:
                 raise SettingError(f"--{option} needs the files, and cannot run on an endpoint.")
 
 
-_CHOICES = {name: get_args(kind) for name, kind in get_type_hints(Settings).items()}
+CHOICES = {name: get_args(kind) for name, kind in get_type_hints(Settings).items()}

@@ -43,9 +43,11 @@ class Slices:
 
     def __call__(self, document: Document, link: Link) -> Sequence[int]:
         if self.has_predictions:
-            sentence = bisect_right(self._starts.get(document.iri, ()), max(link[0], ~link[0]))
+            sentence = bisect_right(
+                self._starts.get(document.iri, ()), max(link.begin, ~link.begin)
+            )
             return [self.numbers[self._place(document, sentence)]]
-        annotation = link[3]
+        annotation = link.annotation
         if self.by == "combination":
             labels = [", ".join(map(self._gold.vocabulary.label, annotation.categories))]
         else:

@@ -108,8 +108,10 @@ class Site:
         app.add_url_rule("/.well-known/void", view_func=self.void)
 
         @app.after_request
-        def add_headers(response: Response) -> Response:
+        def finish(response: Response) -> Response:
             response.headers.update(_HEADERS)
+            if str(response.mimetype).endswith("xml"):
+                response.set_data(turtle.with_line_ends_kept(response.get_data()))
             return response
 
         @app.errorhandler(HTTPException)
@@ -131,7 +133,7 @@ class Site:
             return self.home() if _wants_page() else _rdf(self._service_description())
         if len(queries) != 1:
             raise BadRequest("Send exactly one query.")
-        if syntax.parts(queries[0]).form in ("CONSTRUCT", "DESCRIBE"):
+        if syntax.parts(queries[0]).gives_triples:
             media_type, rdf_format = _negotiated(_RDF)
             formats = QueryResultsFormat.JSON, rdf_format
         else:
@@ -168,7 +170,7 @@ class Site:
 
     def _table(self, query: str) -> dict[str, object]:
         content = self._run(query, (QueryResultsFormat.JSON, RdfFormat.N_TRIPLES))
-        if syntax.parts(query).form in ("CONSTRUCT", "DESCRIBE"):
+        if syntax.parts(query).gives_triples:
             answer = Answer(
                 triples=[q.triple for q in parse(content, RdfFormat.N_TRIPLES)]
             ).as_solutions()
@@ -190,9 +192,9 @@ class Site:
             ]
             for row in answer.bindings[:TABLE_ROWS]
         ]
-        summary = plural(len(answer.bindings), "row") + f", the first {len(rows):,} shown" * (
-            len(rows) < len(answer.bindings)
-        )
+        summary = plural(len(answer.bindings), "row")
+        if len(rows) < len(answer.bindings):
+            summary += f", the first {len(rows):,} shown"
         return {"summary": summary, "columns": answer.variables, "rows": rows}
 
     def resource(self) -> Response | str:

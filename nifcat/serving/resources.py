@@ -53,9 +53,9 @@ class Resource:
         for unit in sorted({quad.subject for quad in self._units}, key=str):
             statements = [(q.predicate, q.object) for q in self._units if q.subject == unit]
             sections.append(("Annotation", self._grouped(statements)))
-        heading = "Referred to by" + f" (the first {MOST_REFERENCES})" * (
-            len(self._references) == MOST_REFERENCES
-        )
+        heading = "Referred to by"
+        if len(self._references) == MOST_REFERENCES:
+            heading += f" (the first {MOST_REFERENCES})"
         sections.append(
             (heading, self._grouped((q.predicate, q.subject) for q in self._references))
         )
@@ -84,7 +84,7 @@ class Resource:
             return Term(term.value if isinstance(term, Literal) else str(term))
         spans = [term, *(quad.subject for quad in self._find(None, _UNIT, term)[:1])]
         anchor = self._value(spans[-1], _ANCHOR)
-        owner = f" in {local_name(self._value(term, _IN_SET) or '')}" * (len(spans) > 1)
+        owner = f" in {local_name(self._value(term, _IN_SET) or '')}" if len(spans) > 1 else ""
         return Term(f"“{anchor[:80]}”{owner}" if anchor else ns.prefixed(term.value), term.value)
 
     def _grouped(

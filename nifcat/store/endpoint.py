@@ -100,8 +100,8 @@ class Endpoint:
 
     def query(self, query: str, graphs: Sequence[str] = ()) -> Answer:
         """The whole answer. If `graphs` are given, the query sees only them."""
-        prologue, form, body = syntax.parts(query)
-        if form in ("CONSTRUCT", "DESCRIBE"):
+        prologue, form, body = parts = syntax.parts(query)
+        if parts.gives_triples:
             return Answer(triples=self._triples(prologue, form, body, graphs))
         answer, cap = self._solutions(query, graphs)
         if cap:
@@ -141,8 +141,9 @@ class Endpoint:
         )
         bindings: list[Binding] = []
         with step("Paging", total) as paging:
-            for paging.done in range(0, total, cap):
-                bindings += around(columns, select, f"OFFSET {paging.done} LIMIT {cap}").bindings
+            for offset in range(0, total, cap):
+                paging.done = offset
+                bindings += around(columns, select, f"OFFSET {offset} LIMIT {cap}").bindings
         # A server need not keep one order from page to page, so the pages are checked.
         if (len(bindings), len({json.dumps(b, sort_keys=True) for b in bindings})) != (
             total,
@@ -162,7 +163,8 @@ class Endpoint:
             raise ServiceError(f"{self} did not answer with whole RDF.") from None
         # Virtuoso cuts a graph with no sign, at one triple over the cap that a SELECT reveals.
         probe = f"SELECT (1 AS ?one) WHERE {{ ?s ?p ?o . ?a ?b ?c }} LIMIT {len(triples)}"
-        if len(triples) < 10 or not 0 < len(triples) - 1 <= self._solutions(probe, ())[1]:
+        cap = self._solutions(probe, ())[1] if len(triples) >= 10 else 0
+        if not cap or len(triples) > cap + 1:
             return triples
         if form == "DESCRIBE":
             raise ServiceError(f"{self} cut the answer short. Use CONSTRUCT, which can be paged.")

@@ -1,4 +1,4 @@
-"""Authenticated requests to a triplestore. Credentials come from the environment only."""
+"""Authenticated requests to a triplestore. Credentials come from the environment or ~/.netrc."""
 
 import os
 import time

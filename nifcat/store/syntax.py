@@ -19,6 +19,10 @@ class Parts(NamedTuple):
     """`SELECT`, `CONSTRUCT`, `ASK`, `DESCRIBE`, or whatever word the text starts with."""
     body: str
 
+    @property
+    def gives_triples(self) -> bool:
+        return self.form in ("CONSTRUCT", "DESCRIBE")
+
 
 def parts(query: str) -> Parts:
     prologue = _PROLOGUE.match(query)
@@ -30,6 +34,10 @@ def parts(query: str) -> Parts:
 def masked(query: str) -> str:
     """The text with its strings, IRIs and comments blanked out."""
     return _OPAQUE.sub(lambda token: " " * len(token[0]), query)
+
+
+def names_graphs(query: str) -> bool:
+    return bool(re.search(r"(?<![?$:])\b(GRAPH|FROM)\b", masked(query), re.IGNORECASE))
 
 
 def with_prefixes(query: str) -> str:

@@ -1,6 +1,6 @@
 """Corrections that have one right answer. None changes a link or a judgement."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from nifcat.base.memory import collector_paused
@@ -50,12 +50,9 @@ def fix(corpus: Corpus) -> list[Change]:
                 note(document, annotation, _trim(document, annotation))
                 note(document, annotation, _respell(annotation, vocabulary))
             document.merge_duplicates(vocabulary)
-        for document, right in zip(
-            corpus.documents, overlaps(corpus.documents, vocabulary), strict=True
-        ):
-            for a in document.annotations:
-                if a.categories:
-                    note(document, a, _set_overlap(a, right[a.begin, a.end], vocabulary))
+        for document, annotation, right in overlaps(corpus):
+            if annotation.categories:
+                note(document, annotation, _set_overlap(annotation, right, vocabulary))
     return changes
 
 
@@ -87,16 +84,14 @@ def _set_overlap(annotation: Annotation, right: str, vocabulary: Vocabulary) -> 
         yield f"{', '.join(map(local_name, stated)) or 'no overlap category'} → {local_name(right)}"
 
 
-def overlaps(
-    documents: Sequence[Document], vocabulary: Vocabulary
-) -> list[dict[tuple[int, int], str]]:
-    """The overlap category of each span of each document.
+def overlaps(corpus: Corpus) -> Iterator[tuple[Document, Annotation, str]]:
+    """Each annotation, with the overlap category that the spans give it.
 
     The shapes are the one statement of that rule. So every span claims to overlap nothing, and the
     rule says what it expected instead.
     """
     claimed = ns.expand("fel:NoOverlap")
-    found = [dict.fromkeys(document.mentions(), claimed) for document in documents]
+    found = [dict.fromkeys(document.mentions(), claimed) for document in corpus.documents]
     graph = Graph()
     layout = layout_of((ns.CONTEXT, ns.BEGIN, ns.END, ns.LINK, ns.TYPE))
     integer = ns.term("xsd:integer")
@@ -108,8 +103,9 @@ def overlaps(
             graph.nodes[name] = Node(name, layout, objects, 0)
     query = compile_shape(bundled_shapes()["overlap-category"])
     assert query
-    for batch in engine.run_queries(graph, {"overlap": query}, vocabulary):
+    for batch in engine.run_queries(graph, {"overlap": query}, corpus.vocabulary):
         for row in batch["overlap"]:
             number, begin, end = map(int, row["this"].removeprefix("span:").split(","))
             found[number][begin, end] = ns.expand(f"fel:{row['expected']}")
-    return found
+    for document, spans in zip(corpus.documents, found, strict=True):
+        yield from ((document, a, spans[a.begin, a.end]) for a in document.annotations)

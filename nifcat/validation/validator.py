@@ -1,6 +1,5 @@
 """Validating sets."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -80,7 +79,8 @@ def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabu
         if found.is_rdf:
             graph = found.graph()
             return graph, Locator(graph, whole), reading.vocabulary, whole
-        found = read_files(found, replace(reading, as_written=True))
+        reading.as_written = True
+        found = read_files(found, reading)
     graph = Graph.of_quads(turtle.quads(to_turtle(found)))
     graph.repairs += [
         Repair("unreadable-row", "", cause[0].upper() + cause[1:], place)

@@ -13,7 +13,7 @@ from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scor
 from nifcat.formats.nif.names import Names, in_unit_order
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, term
-from nifcat.rdf.terms import Statement, decimal, literal
+from nifcat.rdf.terms import Statement, decimal, iri, literal
 
 _PHRASE = (TYPE, term("nif:Phrase"))
 
@@ -41,8 +41,15 @@ def offset_clauses(begin: int, end: int) -> str:
 
 
 def knowledge_bases(corpus: Corpus) -> set[str]:
-    links = {annotation.link for annotation in corpus.annotations()}
-    return {knowledge_base(entity(corpus.followed(link))) for link in links} - {NIL}
+    return set(map(knowledge_base, corpus.entities().values())) - {NIL}
+
+
+def _check_iris(corpus: Corpus) -> None:
+    """A corpus that was built in Python may hold anything, and none of it may become syntax."""
+    kinds = {a.categories + a.types for document in corpus.documents for a in document.annotations}
+    addresses = {corpus.iri, *corpus.entities(), *(d.iri for d in corpus.documents)}
+    for address in addresses.union(*kinds):
+        iri(address)
 
 
 def _suggestions(unit: str, annotation: Annotation) -> Iterator[tuple[str, str]]:
@@ -69,6 +76,7 @@ class _Writer:
 
     def pieces(self) -> Iterator[str]:
         corpus = self._corpus
+        _check_iris(corpus)
         yield turtle.header()
         clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
         clauses.append(f'nifcat:fingerprint "{fingerprint(corpus)}"')
