@@ -210,6 +210,12 @@ def test_pairing_and_evaluation_spans_work_on_the_server(url):
         document.iri += "/other"
     nifcat.publish(gold, system, endpoint=url, force=True)
     assert nifcat.evaluate("part", "renamed", endpoint=url) == nifcat.evaluate(gold, system)
+    precision = nifcat.evaluate(gold, system).fuzzy[0].precision
+    for answer in (
+        nifcat.query("fuzzy", gold, system),
+        nifcat.query("fuzzy", "part", "renamed", endpoint=url),
+    ):
+        assert float(answer.rows[0]["precision"]) == pytest.approx(precision, abs=1e-5)
     nifcat.publish(system, endpoint=url, force=True)
     with pytest.raises(nifcat.MismatchError, match="in one command"):
         nifcat.evaluate("part", "renamed", endpoint=url)

@@ -22,7 +22,18 @@ PATIENCE = 1.5
 """Seconds before progress appears. Quick commands never load the library that draws it."""
 
 
+_bar_is_shown = threading.Lock()
+
+
+def _wait_for_bar() -> None:
+    """A bar outlives its step by a moment, and would then erase the last line that was printed."""
+    if not feedback.steps:
+        with _bar_is_shown:
+            pass
+
+
 def emit(text: str) -> None:
+    _wait_for_bar()
     try:
         click.echo(text, nl=False, color=False if os.environ.get("NO_COLOR") else None)
     except BrokenPipeError:
@@ -32,6 +43,7 @@ def emit(text: str) -> None:
 
 
 def say(message: str) -> None:
+    _wait_for_bar()
     lines = [printable(line) for line in message.split("\n")]
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns
@@ -64,9 +76,12 @@ def _draw_steps(finished: threading.Event) -> None:
     # The bar shows only during a step, so that it never runs into a command's output.
     while not finished.wait(0.05):
         if current := next(reversed(feedback.steps), None):
-            with Progress(
-                console=Console(stderr=True), transient=True, redirect_stdout=False
-            ) as bar:
+            with (
+                _bar_is_shown,
+                Progress(
+                    console=Console(stderr=True), transient=True, redirect_stdout=False
+                ) as bar,
+            ):
                 task = bar.add_task(escape(printable(current.title)), total=current.total)
                 while feedback.steps[-1:] == [current] and not finished.wait(0.02):
                     bar.update(task, completed=current.done)

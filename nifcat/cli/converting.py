@@ -16,7 +16,7 @@ from nifcat.cli.options import reads_sets, writes_set
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @reads_sets
 def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -> None:
-    """Rewrite a set as clean NIF, a spreadsheet, JSONL or neleval TSV."""
+    """Rewrite a set as clean NIF, a spreadsheet or JSONL."""
     corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
     for change in changes:
         say(f"Fixed {change}")
