@@ -59,7 +59,11 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
             name: label for link, label in pairs if (name := entity.__wrapped__(link)) in entities
         }
         if not found:
-            raise source.error(None, "it has a label for none of the set's entities.")
+            raise source.error(
+                None,
+                "it has a label for none of the set's entities. "
+                "Give rdfs:label triples, or two columns: the link, then its label.",
+            )
         labels = found | labels
     return labels
 
