@@ -148,3 +148,11 @@ def test_the_pages_in_a_browser(example, page):
     )
     page.click("text=The vocabulary")
     assert "stands for a more specific one" in page.inner_text("#MetonymicReference")
+
+
+def test_a_folder_is_looked_through_once(example, notices):
+    Path("corpus").mkdir()
+    Path("gold.ttl").rename("corpus/gold.ttl")
+    Path("corpus/notes.txt").touch()
+    nifcat.publish("corpus", to="site")
+    assert notices.text.count("did not read notes.txt") == 1

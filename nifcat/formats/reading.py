@@ -109,7 +109,16 @@ def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list
 
 
 def read_sets(sources: Iterable[SetLike], options: ReadOptions, gold_first: bool) -> list[Corpus]:
-    given = [locate(source, options, number) for number, source in enumerate(sources, 1)]
+    return read_located(locate_all(sources, options), options, gold_first)
+
+
+def locate_all(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus | SetFiles]:
+    return [locate(source, options, number) for number, source in enumerate(sources, 1)]
+
+
+def read_located(
+    given: list[Corpus | SetFiles], options: ReadOptions, gold_first: bool
+) -> list[Corpus]:
     paths = {(g.name, g.path.resolve()) for g in given if isinstance(g, SetFiles)}
     names = Counter(name for name, _ in paths)
     unread = [item for item in given if isinstance(item, SetFiles)]

@@ -12,7 +12,7 @@ from nifcat.errors import NifcatError, SettingError
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions
-from nifcat.formats.reading import SetFiles, SetLike, locate, read_all
+from nifcat.formats.reading import SetFiles, SetLike, locate_all, read_located
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.scoring.statistics import Statistics, stats
@@ -72,9 +72,10 @@ def prepare(
 ) -> list[Dataset]:
     if not sets:
         raise SettingError("give at least one set to publish.")
-    located = [locate(source, options, number) for number, source in enumerate(sets, 1)]
+    located = locate_all(sets, options)
     cubes = [None if isinstance(item, Corpus) else _cube(item, base) for item in located]
-    corpora = read_all([s for s, cube in zip(sets, cubes, strict=True) if not cube], **options)
+    annotated = [item for item, cube in zip(located, cubes, strict=True) if not cube]
+    corpora = read_located(annotated, options, gold_first=False)
     datasets = []
     for original in corpora:
         corpus = original.renamed(base)
