@@ -7,7 +7,7 @@ import click
 import nifcat
 from nifcat.base.feedback import plural
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import prints, reads_sets, writes_set
+from nifcat.cli.options import in_language, prints, reads_sets, takes_sets, writes_set
 
 
 @click.command()
@@ -23,7 +23,7 @@ from nifcat.cli.options import prints, reads_sets, writes_set
 @click.option(
     "--labels", multiple=True, metavar="FILE", help="Entity names: rdfs:label, or two columns."
 )
-@click.option("--language", metavar="CODE", help="That of the texts that do not state their own.")
+@in_language
 @reads_sets
 def categorize(source: str, output: str, to: str | None, reading: Any, **chosen: Any) -> None:
     """Suggest the categories that annotations lack."""
@@ -33,7 +33,7 @@ def categorize(source: str, output: str, to: str | None, reading: Any, **chosen:
 
 
 @click.command()
-@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@takes_sets
 @writes_set
 @prints("table", "json")
 @reads_sets

@@ -7,7 +7,7 @@ import click
 import nifcat
 from nifcat.base.feedback import plural
 from nifcat.cli.console import say
-from nifcat.cli.options import assignments, reads_sets, writes_set
+from nifcat.cli.options import assignments, in_language, reads_sets, writes_set
 
 
 @click.command()
@@ -22,7 +22,7 @@ from nifcat.cli.options import assignments, reads_sets, writes_set
 )
 @writes_set
 @click.option("--url", metavar="URL", help="The service's address, if not its public one.")
-@click.option("--language", metavar="CODE", help="That of the texts that do not state their own.")
+@in_language
 @click.option(
     "--param",
     "parameters",

@@ -76,6 +76,10 @@ def prints(*formats: str) -> Callable[[Command], Command]:
     )
 
 
+takes_sets = click.argument("sets", metavar="SET...", nargs=-1, required=True)
+in_language = click.option(
+    "--language", metavar="CODE", help="That of the texts that do not state their own."
+)
 on_endpoint = click.option("--endpoint", metavar="URL", help="Work on this store, with set names.")
 
 

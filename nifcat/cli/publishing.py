@@ -6,11 +6,11 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import assignments, on_endpoint, prints, reads_sets
+from nifcat.cli.options import assignments, on_endpoint, prints, reads_sets, takes_sets
 
 
 @click.command()
-@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@takes_sets
 @click.option("--to", metavar="DIR", help="Write a static site there.")
 @click.option("--nquads", is_flag=True, help="Add N-Quads dumps to the site.")
 @click.option("--gzip", is_flag=True, help="Add gzipped dumps to the site.")
@@ -92,7 +92,7 @@ def query(
 
 
 @click.command()
-@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@takes_sets
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option(

@@ -6,7 +6,7 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import TABLE_FORMATS, Command, on_endpoint, prints, reads_sets
+from nifcat.cli.options import TABLE_FORMATS, Command, on_endpoint, prints, reads_sets, takes_sets
 from nifcat.scoring.settings import CHOICES, Settings
 
 _SETTINGS = (
@@ -71,7 +71,7 @@ def _compares_sets(command: Command) -> Command:
 
 
 @click.command()
-@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@takes_sets
 @prints(*TABLE_FORMATS)
 @on_endpoint
 @reads_sets

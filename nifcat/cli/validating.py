@@ -6,11 +6,11 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit
-from nifcat.cli.options import on_endpoint, prints, reads_sets
+from nifcat.cli.options import on_endpoint, prints, reads_sets, takes_sets
 
 
 @click.command()
-@click.argument("sets", metavar="SET...", nargs=-1, required=True)
+@takes_sets
 @prints("text", "json", "turtle", "sarif")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Mute a rule. Repeatable.")

@@ -1,7 +1,6 @@
 """The answer to a query in each output format."""
 
 import io
-import json
 import shutil
 from contextlib import suppress
 
@@ -13,6 +12,7 @@ from rich.text import Text
 
 from nifcat.base.feedback import plural
 from nifcat.base.spreadsheet import csv_text
+from nifcat.display.json_text import json_text
 from nifcat.display.tables import printable
 from nifcat.errors import SettingError
 from nifcat.rdf.namespaces import PREFIXES, prefixed
@@ -32,7 +32,7 @@ def format_answer(answer: Answer, format: str = "table") -> str:
         raise SettingError("only a CONSTRUCT or DESCRIBE query gives Turtle.")
     answer = answer.as_solutions()
     if format == "json":
-        return json.dumps(answer.as_json(), indent=2, ensure_ascii=False) + "\n"
+        return json_text(answer.as_json())
     if answer.truth is not None:
         return f"{str(answer.truth).lower()}\n"
     if format == "csv":

@@ -1,6 +1,5 @@
 """A validation in each output format."""
 
-import json
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -10,6 +9,7 @@ from urllib.parse import quote
 from rich.cells import cell_len
 
 from nifcat.base.feedback import plural
+from nifcat.display.json_text import json_text
 from nifcat.display.tables import printable, styled
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import is_iri, literal
@@ -32,7 +32,7 @@ def format_findings(validation: Validation, format: str = "text", limit: int = 3
     if format == "turtle":
         return "".join(_w3c_report(validation))
     data = _sarif(validation) if format == "sarif" else _json(validation)
-    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    return json_text(data)
 
 
 def _json(validation: Validation) -> dict[str, Any]:

@@ -1,8 +1,8 @@
 """What a merge found, for people and as JSON."""
 
-import json
 from typing import TYPE_CHECKING
 
+from nifcat.display.json_text import json_text
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw, printable
 
 if TYPE_CHECKING:
@@ -13,12 +13,7 @@ def format_merge(merge: "Merge", format: str = "table") -> str:
     """The agreement between the sets and the ties to review, as `table` or `json`."""
     if format == "json":
         data = {"agreements": [row._asdict() for row in merge.agreements], "alphas": merge.alphas}
-        return (
-            json.dumps(
-                data | {"ties": [tie._asdict() for tie in merge.ties]}, indent=2, ensure_ascii=False
-            )
-            + "\n"
-        )
+        return json_text(data | {"ties": [tie._asdict() for tie in merge.ties]})
     pairs = [
         Row(f"{a.first} – {a.second}", [Cell(f"{a.spans:.2f}"), Cell(f"{a.links:.2f}")])
         for a in merge.agreements

@@ -1,11 +1,11 @@
 """An evaluation in each output format."""
 
-import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from nifcat.base.spreadsheet import csv_text
 from nifcat.display.cube import cube
+from nifcat.display.json_text import json_text
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Evaluation, FuzzyScore, Interval, Score
 
@@ -30,7 +30,7 @@ RowKey = tuple[str, float | None]
 def format_scores(evaluation: Evaluation, format: str = "table") -> str:
     """The scores as `table`, `json`, `csv`, `markdown`, `latex` or `turtle`, with the signature."""
     if format == "json":
-        return json.dumps(evaluation.as_json(), indent=2, ensure_ascii=False) + "\n"
+        return json_text(evaluation.as_json())
     if format == "turtle":
         return cube(evaluation)
     if format == "csv":
@@ -59,6 +59,10 @@ def _csv(evaluation: Evaluation) -> str:
 
 def key_of(score: AnyScore) -> RowKey:
     return (score.category, None) if isinstance(score, Score) else (FUZZY, score.alpha)
+
+
+def intervals_by_row(evaluation: Evaluation) -> dict[tuple[str, RowKey], Interval]:
+    return {(i.system, (i.category, i.alpha)): i for i in evaluation.intervals}
 
 
 def row_label(category: str, alpha: float | None) -> str:
@@ -118,7 +122,7 @@ def _groups(evaluation: Evaluation, intervals: bool) -> list[Group]:
 
 
 def _main_table(evaluation: Evaluation) -> Table:
-    intervals = {(i.system, (i.category, i.alpha)): i for i in evaluation.intervals}
+    intervals = intervals_by_row(evaluation)
     layout = rows_by_section(evaluation)
     sections = [
         Section(

@@ -1,11 +1,11 @@
 """The statistics of sets in each output format."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
 from nifcat.base.spreadsheet import csv_text
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
+from nifcat.display.json_text import json_text
 from nifcat.display.tables import Cell, Group, Row, Section, Table, draw
 from nifcat.scoring.statistics import Statistics
 
@@ -17,7 +17,7 @@ def format_stats(
 ) -> str:
     """The statistics as `table`, `json`, `csv`, `markdown` or `latex`."""
     if format == "json":
-        return json.dumps({"sets": [asdict(s) for s in sets]}, indent=2, ensure_ascii=False) + "\n"
+        return json_text({"sets": [asdict(s) for s in sets]})
     if format == "csv":
         names = list(dict.fromkeys(name for s in sets for name in s.categories))
         rows = (

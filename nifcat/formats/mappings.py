@@ -98,7 +98,7 @@ def _table_pairs(source: Source, wiki: str, two_links: bool) -> Iterator[Pair]:
         return
     delimiter = next((mark for mark in "\t;," if mark in first), " ")
     # Titles hold quotes, which tab-separated dumps leave as they are.
-    bare = delimiter == "	" and '"	"' not in first
+    bare = delimiter == "\t" and '"\t"' not in first
     reader = csv.reader(
         chain([first], (line for _, line in lines)),
         delimiter=delimiter,

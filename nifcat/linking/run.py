@@ -103,14 +103,14 @@ def _collect(passages: Sequence[Passage], replies: Iterator[Reply]) -> dict[Pass
 def _from_service(passages: Sequence[Passage], linker: Linker, name: str) -> dict[Passage, Reply]:
     assert linker.service
     notice(f"Sending the text of {name} to {linker.host}, in {plural(len(passages), 'request')}.")
-    limits = {"rate": linker.requests_a_second, "timeout": linker.timeout}
     client = Client(
         linker.service,
         linker.address,
         linker.all_parameters,
         cache_folder() / "replies",
         fresh=linker.fresh,
-        **limits,
+        rate=linker.requests_a_second,
+        timeout=linker.timeout,
     )
     refusals = []
 

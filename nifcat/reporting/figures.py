@@ -9,7 +9,7 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from nifcat.display.scores import AnyScore, key_of, row_label, rows_by_section
+from nifcat.display.scores import AnyScore, intervals_by_row, key_of, row_label, rows_by_section
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Evaluation, Score, SliceScore
 
 # Okabe and Ito's palette.
@@ -84,7 +84,7 @@ def _comparison(evaluation: Evaluation) -> Figure:
     styles = dict(zip(evaluation.systems, _styles(), strict=False))
     scores: list[AnyScore] = [*evaluation.scores, *evaluation.fuzzy]
     points = {(score.system, key_of(score)): score.f1 for score in scores}
-    intervals = {(i.system, (i.category, i.alpha)): i for i in evaluation.intervals}
+    intervals = intervals_by_row(evaluation)
     # At α = 1 the fuzzy score is the EndToEnd one.
     overall = dict.fromkeys(row for _, row in points if row[0] in (ALL, END_TO_END, FUZZY))
     rows = [row for row in overall if row[1] != 1][:4]

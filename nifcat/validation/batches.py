@@ -50,12 +50,14 @@ def batches(graph: Graph) -> Iterator[Batch]:
 
 
 def _pieces(graph: Graph, units: Counter[str]) -> Iterator[_Piece]:
-    linked = defaultdict(list)
+    linked, alone = defaultdict(list), []
     for node in graph.nodes.values():
         present = node.layout.present
         if ns.CONTEXT in present and (ns.LINK in present or ns.UNIT in present):
             for context in node.distinct(ns.CONTEXT):
                 linked[context].append(node)
+        elif node.subject not in units:
+            alone.append(node)
     position = cache(number)
     for spans in linked.values():
         extents = []
@@ -63,11 +65,7 @@ def _pieces(graph: Graph, units: Counter[str]) -> Iterator[_Piece]:
             known = [p for p in map(position, span[ns.BEGIN] + span[ns.END]) if p is not None]
             extents.append((min(known, default=-1), max(known, default=-1), index))
         yield from _groups(sorted(extents), spans, graph)
-    for node in graph.nodes.values():
-        present = node.layout.present
-        clustered = ns.CONTEXT in present and (ns.LINK in present or ns.UNIT in present)
-        if not clustered and node.subject not in units:
-            yield _Piece([node])
+    yield from (_Piece([node]) for node in alone)
 
 
 def _groups(
