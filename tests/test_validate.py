@@ -163,3 +163,7 @@ def test_fix_corrects_only_what_has_one_right_answer():
     assert FEL + "Drect" in corpus.documents[0].annotations[1].categories
     assert nifcat.convert("out.ttl", "again.ttl", fix=True).changes == []
     assert Path("again.ttl").read_bytes() == Path("out.ttl").read_bytes()
+
+
+def test_the_summary_counts_annotations_as_the_reader_does(data):
+    assert nifcat.validate(data / "paper" / "gold").checked == 4830

@@ -61,15 +61,16 @@ def validate(
 def _annotations_in(graph: Graph) -> int:
     """The links, less those that a span repeats from its units."""
     nodes = graph.nodes
-    return sum(
-        len(
-            {*node[ns.LINK]}.difference(
-                *(nodes[u][ns.LINK] for u in node[ns.UNIT] if u in nodes and u != node.subject)
-            )
-        )
-        for node in nodes.values()
-        if ns.LINK in node.layout.present
-    )
+    total = 0
+    for node in nodes.values():
+        if ns.LINK in node.layout.present:
+            units = (nodes[u] for u in node[ns.UNIT] if u in nodes and u != node.subject)
+            on_units = {link for unit in units for link in unit[ns.LINK]}
+            links = on_units.union(node[ns.LINK])
+            # Beside a real link, a blank node is no annotation.
+            counted = {link for link in links if link[0] != "_"} or links
+            total += len(counted - on_units)
+    return total
 
 
 def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabulary, Place]:
