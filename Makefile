@@ -16,7 +16,7 @@ lint: $(VENV)/installed-test
 
 benchmark: $(VENV)/installed-test
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
-	$(VENV)/bin/python benchmarks/run.py
+	$(VENV)/bin/python -m benchmarks.run
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

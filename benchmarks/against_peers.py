@@ -5,14 +5,13 @@ import os
 import time
 from pathlib import Path
 
-from corpora import generate, write_plain_nif
-from harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, process
-from servers import CREDENTIALS, PROGRAMS, http_server, triplestore
-
 import nifcat
-from nifcat.base.resources import ONTOLOGY
-from nifcat.store.endpoint import write_urls
+from benchmarks.harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, process
+from nifcat.runtime.resources import ONTOLOGY
+from nifcat.sparql.endpoint import write_urls
 from nifcat.validation.rules import shapes_text
+from tests.support.corpora import generate, write_plain_nif
+from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
 
 
 def evaluate():

@@ -6,8 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import requests
-from harness import GOLD, HERE, NIFCAT, PEER, SYSTEMS, api, call, heading, process, row
-from servers import free_port, running
+
+from benchmarks.harness import GOLD, HERE, NIFCAT, PEER, SYSTEMS, api, call, heading, process, row
+from tests.support.servers import free_port, running
 
 # Each job's command line, and the same through the Python API.
 JOBS = {
@@ -29,7 +30,13 @@ def generated(annotations, per_document=25):
     folder = Path(f"{annotations}-{per_document}")
     if not folder.exists():
         subprocess.run(
-            [sys.executable, HERE / "corpora.py", folder, str(annotations), str(per_document)],
+            [
+                sys.executable,
+                HERE.parent / "tests/support/corpora.py",
+                folder,
+                str(annotations),
+                str(per_document),
+            ],
             check=True,
         )
     return folder / "gold.ttl", folder / "system.ttl"

@@ -1,4 +1,4 @@
-"""Times nifcat: python benchmarks/run.py [SECTION...]. It prints docs/performance.md's tables."""
+"""Times nifcat: python -m benchmarks.run [SECTION...]. It prints docs/performance.md's tables."""
 
 import compileall
 import logging
@@ -6,11 +6,9 @@ import os
 import sys
 import tempfile
 
-import against_peers
-import at_scale
-from harness import SYSTEMS, heading
-
 import nifcat
+from benchmarks import against_peers, at_scale
+from benchmarks.harness import SYSTEMS, heading
 
 if __name__ == "__main__":
     if not SYSTEMS:

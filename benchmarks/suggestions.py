@@ -1,7 +1,7 @@
 """Fits the model behind `nifcat categorize`, and measures it on the paper's gold standard.
 
-python benchmarks/suggestions.py          leaves one corpus out at a time, and prints the figures
-python benchmarks/suggestions.py --write  fits on all three, and writes the bundled model
+python -m benchmarks.suggestions          leaves one corpus out at a time, and prints the figures
+python -m benchmarks.suggestions --write  fits on all three, and writes the bundled model
 """
 
 import json
@@ -11,16 +11,16 @@ from collections import Counter
 from dataclasses import replace
 from statistics import fmean
 
-from harness import GOLD, SYSTEMS, heading, row
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 import nifcat
-from nifcat.annotating import english
-from nifcat.annotating.categorizer import labeller, suggest
-from nifcat.annotating.features import features_of, given
-from nifcat.annotating.model import BIAS, DIMENSIONS, MODEL, Classifier
+from benchmarks.harness import GOLD, SYSTEMS, heading, row
+from nifcat.annotation import english
+from nifcat.annotation.categorizer import labeller, suggest
+from nifcat.annotation.features import features_of, given
+from nifcat.annotation.model import BIAS, DIMENSIONS, MODEL, Classifier
 from nifcat.rdf.namespaces import expand
 from nifcat.validation.fixes import OVERLAP
 

@@ -4,7 +4,7 @@ from itertools import groupby
 from pathlib import Path
 
 import nifcat
-from nifcat.examples import EXAMPLE
+from nifcat.datasets.examples import EXAMPLE
 from nifcat.validation.rules import bundled_shapes
 
 ROOT = Path(__file__).parent.parent

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import needs
 
 import nifcat
+from tests.support.basics import needs
 
 settings.register_profile(
     "seeded",

@@ -4,7 +4,8 @@ import shlex
 from glob import glob
 
 import pytest
-from support import ROOT, run
+
+from tests.support.basics import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

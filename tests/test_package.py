@@ -6,15 +6,14 @@ import sys
 import zipfile
 from pathlib import Path
 
-from support import ROOT, run
-
 import nifcat
 from nifcat.cli import main
 from nifcat.corpus import links
 from nifcat.formats import values
+from tests.support.basics import ROOT, run
 
-LAYERS = """version errors base rdf corpus formats store scoring validation converting annotating
-linking display querying publishing reporting serving examples fetching cli __main__ __init__"""
+LAYERS = """runtime rdf corpus formats sparql entities pages scoring validation annotation linking
+querying publishing reporting datasets cli __main__ __init__"""
 
 
 def python(*arguments, **options):
@@ -26,7 +25,7 @@ def test_the_demo_runs_from_a_wheel_in_any_folder(here):
     python("-m", "hatchling", "build", "-t", "wheel", "-d", here, cwd=ROOT)
     zipfile.ZipFile(next(here.glob("*.whl"))).extractall("site")
     environment = os.environ | {"PYTHONPATH": str(here / "site")}
-    home = python("-c", "import nifcat.base.resources as r; print(r.ONTOLOGY)", env=environment)
+    home = python("-c", "import nifcat.runtime.resources as r; print(r.ONTOLOGY)", env=environment)
     assert home.startswith(str(here))
     assert "EndToEnd" in python("-m", "nifcat", "demo", env=environment)
 

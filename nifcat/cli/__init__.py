@@ -4,7 +4,7 @@ import click
 
 from nifcat.cli import annotating, converting, linking, publishing, scoring, starting, validating
 from nifcat.cli.console import Program
-from nifcat.version import __version__
+from nifcat.runtime.version import __version__
 
 
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})

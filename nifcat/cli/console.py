@@ -14,9 +14,9 @@ from typing import Any
 
 import click
 
-from nifcat.base import feedback
-from nifcat.display.tables import printable
-from nifcat.errors import NifcatError, OutputError
+from nifcat.runtime import feedback
+from nifcat.runtime.errors import NifcatError, OutputError
+from nifcat.runtime.tables import printable
 
 PATIENCE = 1.5
 """Seconds before progress appears. Quick commands never load the library that draws it."""

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 import nifcat
-from nifcat.base.feedback import plural
 from nifcat.cli.console import say
 from nifcat.cli.options import assignments, in_language, reads_sets, writes_set
+from nifcat.runtime.feedback import plural
 
 
 @click.command()

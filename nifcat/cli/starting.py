@@ -42,7 +42,7 @@ def demo(context: click.Context, directory: str) -> None:
 @click.option("--mirror", metavar="URL", help="Use this in place of raw.githubusercontent.com.")
 def fetch(directory: str, mirror: str | None) -> None:
     """Download the paper's corpora and system outputs into DIR."""
-    from nifcat.fetching import CREDIT
+    from nifcat.datasets.paper import CREDIT
 
     files = nifcat.fetch(directory, mirror)
     say(f"{len(files)} files are in {directory}/gold and {directory}/systems.\n{CREDIT}")

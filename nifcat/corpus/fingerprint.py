@@ -1,7 +1,7 @@
 """A digest of what a set says, whatever its format and order."""
 
-from nifcat.base.digests import digest
 from nifcat.corpus.model import Corpus
+from nifcat.runtime.digests import digest
 
 
 def fingerprint(corpus: Corpus) -> str:

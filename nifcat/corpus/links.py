@@ -5,9 +5,9 @@ from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
-from nifcat.errors import SettingError
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.rdf.terms import escape_iri_part, is_iri, repair_iri
+from nifcat.runtime.errors import SettingError
 
 NIL = "NIL"
 """The entity of every link that says "not in the knowledge base"."""

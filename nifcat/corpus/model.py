@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote
 
-from nifcat.base.feedback import plural
 from nifcat.corpus.links import entity
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
 from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
 from nifcat.rdf.terms import Statement, value_of
+from nifcat.runtime.feedback import plural
 
 BY_LINE = "urn:nifcat:line:"
 """The base of documents that their file gave no id, and that are known by their order alone."""

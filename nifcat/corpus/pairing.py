@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
-from nifcat.base.feedback import notice
 from nifcat.corpus.model import BY_LINE, Annotation, Corpus, Document, Segment
-from nifcat.errors import MismatchError, Place, SettingError
+from nifcat.runtime.errors import MismatchError, Place, SettingError
+from nifcat.runtime.feedback import notice
 
 
 def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:

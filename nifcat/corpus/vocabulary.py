@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.base.digests import digest
-from nifcat.base.output import StrPath
-from nifcat.base.resources import ONTOLOGY
-from nifcat.errors import InputError, Place, SettingError
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.rdf.terms import local_name
+from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.output import StrPath
+from nifcat.runtime.resources import ONTOLOGY
 
 ANNOTATION = expand("nifcat:Annotation")
 GRAPH = "urn:nifcat:vocabulary"

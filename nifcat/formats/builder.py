@@ -9,11 +9,11 @@ from urllib.parse import quote, unquote
 
 from nifcat.corpus.links import ADDRESS, NO_TITLE, to_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin
-from nifcat.errors import InputError, Place
 from nifcat.formats.offsets import Claim, place
 from nifcat.formats.policy import Reading
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import is_iri, literal, local_name
+from nifcat.runtime.errors import InputError, Place
 
 TYPES = "urn:nifcat:type:"
 _WHOLE = re.compile(r"(-?\d{1,12})(?:[.,]0{1,2})?|(\d{1,3}(?:[., '\xa0\u202f](?!000$)\d{3})+)")

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from nifcat.base.output import StrPath
-from nifcat.errors import OutputError
+from nifcat.runtime.errors import OutputError
+from nifcat.runtime.output import StrPath
 
 RDF_FORMATS = {
     "turtle": (".ttl", ".nif", ".n3", ".turtle"),

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from nifcat.base.spreadsheet import csv_lines, from_text
 from nifcat.corpus.model import Corpus
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.columns import Columns
+from nifcat.runtime.spreadsheet import csv_lines, from_text
 
 TITLE_LINES = 100
 

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from nifcat.errors import Place
 from nifcat.formats.policy import Reading
+from nifcat.runtime.errors import Place
 
 NEARBY = 20
 """How many characters a lone mention may move."""

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO
 
-from nifcat.base.feedback import step
 from nifcat.corpus.model import Corpus
 from nifcat.formats import conll, delimited, hipe, jsonl, neleval
 from nifcat.formats.builder import Builder
 from nifcat.formats.source import Source
+from nifcat.runtime.feedback import step
 
 JSONL = ("jsonl", "elevant-predictions", "simple-jsonl")
 _READERS: dict[str, Callable[[str, Builder], None]] = {

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from nifcat.base.feedback import notice, plural
 from nifcat.corpus.links import wiki_language
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
-from nifcat.errors import InputError, Place
+from nifcat.runtime.errors import InputError, Place
+from nifcat.runtime.feedback import notice, plural
 
 NO_ANNOTATIONS = (
     "no annotations found. Each needs a document, offsets and a link (itsrdf:taIdentRef)."

@@ -8,12 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
 from urllib.parse import quote
 
-from nifcat.base.feedback import notice, step
-from nifcat.base.memory import collector_paused
-from nifcat.base.output import StrPath
-from nifcat.base.parallel import shared_out
 from nifcat.corpus.model import BY_LINE, Corpus, Document
-from nifcat.errors import InputError, Place, SettingError
 from nifcat.formats import plain
 from nifcat.formats.builder import Builder
 from nifcat.formats.catalog import BY_EXTENSION, READABLE, extension
@@ -22,6 +17,11 @@ from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
 from nifcat.formats.source import Source, split_argument, stem
+from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.feedback import notice, step
+from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.output import StrPath
+from nifcat.runtime.parallel import shared_out
 
 if TYPE_CHECKING:
     import rdflib

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import cast
 
-from nifcat.base.digests import digest
-from nifcat.base.feedback import notice
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.errors import Place
 from nifcat.formats.builder import TYPES, Builder, iri_to_name, whole_number
 from nifcat.formats.columns import Columns
 from nifcat.rdf.namespaces import DOCUMENTS
+from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import Place
+from nifcat.runtime.feedback import notice
 
 AROUND = 40
 DOCUMENT_COLUMNS = ("corpus", "language", "evaluation span", "text")

@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
-from nifcat.base.feedback import notice, step
-from nifcat.base.output import StrPath
-from nifcat.errors import InputError, Place, SettingError
+from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.feedback import notice, step
+from nifcat.runtime.output import StrPath
 
 _PIECE = 1 << 16
 LONGEST_LINE = 100_000_000

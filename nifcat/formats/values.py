@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pyoxigraph import RdfFormat, parse
 
 from nifcat.corpus.model import Corpus
-from nifcat.errors import SettingError
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.runtime.errors import SettingError
 
 if TYPE_CHECKING:
     import rdflib

@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from nifcat.base.feedback import notice
-from nifcat.base.memory import collector_paused
-from nifcat.base.output import StrPath, replacing
 from nifcat.corpus.model import Corpus
 from nifcat.formats import jsonl, plain
 from nifcat.formats.catalog import output_format
@@ -16,6 +13,9 @@ from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import LABEL
+from nifcat.runtime.feedback import notice
+from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.output import StrPath, replacing
 
 
 @contextmanager

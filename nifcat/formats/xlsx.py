@@ -9,13 +9,13 @@ from typing import IO, Any
 import xlsxwriter
 from python_calamine import CalamineError, CalamineWorkbook
 
-from nifcat.base.feedback import tracked
 from nifcat.corpus.model import Corpus
-from nifcat.errors import OutputError
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.columns import Columns
 from nifcat.formats.source import Source
+from nifcat.runtime.errors import OutputError
+from nifcat.runtime.feedback import tracked
 
 MOST_ROWS = 1_048_575
 CELL = 16_000

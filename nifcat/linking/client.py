@@ -13,12 +13,12 @@ import requests
 from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
-from nifcat.base.digests import digest
-from nifcat.base.network import USER_AGENT, cause_of, scrubbed
-from nifcat.base.output import write_text
-from nifcat.errors import InputError
 from nifcat.linking.service import Failure, Found, Passage, Refusal, Service
 from nifcat.linking.spans import checked
+from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import InputError
+from nifcat.runtime.network import USER_AGENT, cause_of, scrubbed
+from nifcat.runtime.output import write_text
 
 RETRY_PAUSES = (1.0, 2.0, 4.0, 8.0)
 LONGEST_WAIT = 300

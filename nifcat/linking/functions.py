@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from nifcat.corpus.links import to_link
-from nifcat.errors import SettingError
 from nifcat.linking.service import Failure, Found, Passage
 from nifcat.linking.spans import checked
+from nifcat.runtime.errors import SettingError
 
 Function = Callable[..., Iterable[Any]]
 

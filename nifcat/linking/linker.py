@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
-from nifcat.base.network import checked_url, shown
-from nifcat.errors import SettingError
 from nifcat.linking import json_services, nif_services
 from nifcat.linking.functions import Function
 from nifcat.linking.service import Service
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.network import checked_url, shown
 
 SERVICES = json_services.SERVICES | nif_services.SERVICES
 POLITE_RATE = 2.0

@@ -6,7 +6,6 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.base.digests import digest
 from nifcat.corpus.vocabulary import default_vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
@@ -15,6 +14,7 @@ from nifcat.formats.policy import Reading
 from nifcat.linking.service import Failure, Found, Passage, Service
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import literal
+from nifcat.runtime.digests import digest
 
 _ACCEPT = "text/turtle, application/x-turtle;q=0.9"
 

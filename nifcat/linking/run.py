@@ -9,11 +9,8 @@ from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, Unpack
 
-from nifcat.base.feedback import notice, plural, tracked
-from nifcat.base.network import cache_folder
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.passages import pieces, sentence_starts
-from nifcat.errors import InputError, Place, ServiceError
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.linking import functions
@@ -22,6 +19,9 @@ from nifcat.linking.linker import Linker
 from nifcat.linking.service import Failure, Found, Passage, Refusal
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import literal
+from nifcat.runtime.errors import InputError, Place, ServiceError
+from nifcat.runtime.feedback import notice, plural, tracked
+from nifcat.runtime.network import cache_folder
 
 FAILURES_IN_A_ROW = 10
 """After so many the service is taken to be down, and the rest is not tried."""

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nifcat.base.feedback import plural
 from nifcat.corpus.model import Corpus, set_iri
 from nifcat.corpus.pairing import twins
-from nifcat.errors import NifcatError, SettingError
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetFiles, SetLike, locate_all, read_located
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
+from nifcat.runtime.errors import NifcatError, SettingError
+from nifcat.runtime.feedback import plural
 from nifcat.scoring.statistics import Statistics, stats
 from nifcat.validation.findings import Validation
 from nifcat.validation.validator import validate

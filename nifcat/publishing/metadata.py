@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from nifcat.base.digests import file_sha256
 from nifcat.formats.policy import describe_repairs
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.rdf.terms import is_iri, literal
-from nifcat.version import __version__
+from nifcat.runtime.digests import file_sha256
+from nifcat.runtime.version import __version__
 
 HEADER = turtle.header([*turtle.NIF_PREFIXES, "dcat", "foaf", "spdx", "void"])
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"

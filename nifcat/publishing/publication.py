@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, fields, replace
 
-from nifcat.base.output import StrPath
-from nifcat.errors import InputError, Place, SettingError
 from nifcat.formats.source import read_toml
 from nifcat.rdf.terms import iri
+from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.output import StrPath
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Unpack
 
-from nifcat.base.memory import collector_paused
-from nifcat.base.output import StrPath
-from nifcat.errors import SettingError
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike
 from nifcat.publishing.datasets import prepare
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.site import write_site
 from nifcat.publishing.upload import upload
-from nifcat.store.endpoint import Endpoint
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.output import StrPath
+from nifcat.sparql.endpoint import Endpoint
 
 
 def publish(

@@ -8,16 +8,17 @@ from typing import IO, BinaryIO
 
 from pyoxigraph import RdfFormat
 
-from nifcat.base.digests import file_sha256
-from nifcat.base.output import replacing
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.display.pages import render, vocabulary_page
-from nifcat.errors import OutputError, SettingError
 from nifcat.formats.writing import compressed
+from nifcat.pages.rendering import render
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
+from nifcat.publishing.vocabulary_page import render_vocabulary
 from nifcat.rdf import turtle
+from nifcat.runtime.digests import file_sha256
+from nifcat.runtime.errors import OutputError, SettingError
+from nifcat.runtime.output import replacing
 from nifcat.validation.rules import shapes_text
 
 MANIFEST = "SHA256SUMS"
@@ -109,7 +110,7 @@ def write_site(
             listed.append((dataset, downloads))
         folder.add_text("void.ttl", void)
         folder.add_text("vocabulary.ttl", vocabulary.turtle())
-        folder.add_text("vocabulary.html", vocabulary_page(vocabulary))
+        folder.add_text("vocabulary.html", render_vocabulary(vocabulary))
         folder.add_text("shapes.ttl", shapes_text())
         folder.add_text("index.html", render("site.html", publication=publication, datasets=listed))
         folder.list_files()

@@ -6,17 +6,17 @@ from contextlib import suppress
 
 from pyoxigraph import RdfFormat, Store
 
-from nifcat.base.digests import digest
-from nifcat.base.feedback import step, tracked
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import ServiceError
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import term
 from nifcat.rdf.terms import iri
-from nifcat.store.endpoint import Endpoint
+from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import ServiceError
+from nifcat.runtime.feedback import step, tracked
+from nifcat.sparql.endpoint import Endpoint
 
 PIECE = 2_000_000
 """Bytes in one request. Virtuoso can hang on a body of 20 MB."""

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from nifcat.errors import SettingError
 from nifcat.rdf.namespaces import DOCUMENTS
+from nifcat.runtime.errors import SettingError
 
 Statement = tuple[str, str]
 """A predicate and an object."""

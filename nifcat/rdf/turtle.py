@@ -9,9 +9,9 @@ from typing import IO, cast
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
 
-from nifcat.errors import OutputError
 from nifcat.rdf.namespaces import PREFIXES, TYPE
 from nifcat.rdf.terms import Statement
+from nifcat.runtime.errors import OutputError
 
 NIF_PREFIXES = ("dct", "fel", "itsrdf", "nif", "nifcat", "owl", "prov", "rdfs", "xsd")
 _SHORTENABLE = re.compile(r"<(.*[#/])([A-Za-z][A-Za-z0-9]*)>")

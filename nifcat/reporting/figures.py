@@ -9,7 +9,13 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from nifcat.display.scores import AnyScore, intervals_by_row, key_of, row_label, rows_by_section
+from nifcat.scoring.printing.scores import (
+    AnyScore,
+    intervals_by_row,
+    key_of,
+    row_label,
+    rows_by_section,
+)
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Evaluation, Score, SliceScore
 
 # Okabe and Ito's palette.

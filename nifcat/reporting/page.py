@@ -5,15 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
-from nifcat.base.memory import collector_paused
-from nifcat.base.output import StrPath, replacing, write_text
-from nifcat.display.pages import render
-from nifcat.display.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_sets
+from nifcat.pages.rendering import render
 from nifcat.reporting.figures import draw_figures
+from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.output import StrPath, replacing, write_text
 from nifcat.scoring.evaluation import evaluate, sweep
 from nifcat.scoring.outcomes import KINDS, outcomes
+from nifcat.scoring.printing.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
 from nifcat.scoring.scores import Evaluation
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.slices import Slices, resampling_unit

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from nifcat.base.feedback import notice, plural
 from nifcat.corpus.links import NIL, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import MismatchError
+from nifcat.runtime.errors import MismatchError
+from nifcat.runtime.feedback import notice, plural
 from nifcat.scoring.measures import MEASURES, Link
 from nifcat.scoring.settings import Settings
 
@@ -32,7 +32,7 @@ class Comparison:
         self.settings = settings
         self._entities = [corpus.entities() for corpus in (gold, *systems)]
         if settings.same_as:
-            from nifcat.scoring.same_as import representatives
+            from nifcat.entities.same_as import representatives
 
             known = {name for entities in self._entities for name in entities.values()}
             same = representatives(settings.same_as, known, wiki)

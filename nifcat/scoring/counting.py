@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-from nifcat.base.feedback import step
 from nifcat.corpus.model import Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
 from nifcat.rdf.terms import decimal
+from nifcat.runtime.feedback import step
 from nifcat.scoring.comparison import Comparison, Sides
 from nifcat.scoring.measures import Link
 from nifcat.scoring.weights import Weights
-from nifcat.store import embedded
-from nifcat.store.queries import GOLD, SYSTEM, Select, count_query
+from nifcat.sparql import embedded
+from nifcat.sparql.queries import GOLD, SYSTEM, Select, count_query
 
 Slicer = Callable[[Document, Link], Sequence[int]]
 """The numbers of the slices that a link in a gold document is counted under."""

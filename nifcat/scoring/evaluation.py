@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
-from nifcat.base.feedback import plural
-from nifcat.base.memory import collector_paused
 from nifcat.corpus.fingerprint import fingerprint
 from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import SettingError
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_sets
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.feedback import plural
+from nifcat.runtime.memory import collector_paused
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import Counts, count
 from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore
@@ -86,7 +86,7 @@ def _on_endpoint(
     url: str, names: list[str], settings: Settings, vocabulary: Vocabulary
 ) -> Evaluation:
     from nifcat.scoring.remote import count_remotely
-    from nifcat.store.endpoint import Endpoint
+    from nifcat.sparql.endpoint import Endpoint
 
     settings.check_for_endpoint()
     endpoint, weights = Endpoint(url), weights_for(settings.weights, vocabulary)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Annotation
-from nifcat.errors import SettingError
+from nifcat.runtime.errors import SettingError
 
 LARGEST_CHAIN = 3000
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nifcat.corpus.links import NIL
-from nifcat.errors import SettingError
+from nifcat.runtime.errors import SettingError
 from nifcat.scoring.comparison import Sides
 from nifcat.scoring.measures import Link, by_span
 from nifcat.scoring.scores import Evaluation

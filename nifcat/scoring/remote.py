@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from nifcat.base.feedback import step
-from nifcat.errors import MismatchError
+from nifcat.runtime.errors import MismatchError
+from nifcat.runtime.feedback import step
 from nifcat.scoring.comparison import check_documents, check_knowledge_bases, note_several_answers
 from nifcat.scoring.counting import WHOLE, Counts, run_queries
 from nifcat.scoring.weights import Weights
-from nifcat.store.endpoint import Endpoint
-from nifcat.store.queries import Row, count_query
+from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.queries import Row, count_query
 
 
 def count_remotely(

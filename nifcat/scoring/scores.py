@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from nifcat.base.output import StrPath
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.runtime.output import StrPath
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.settings import Settings
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args, get_type_hints
 
-from nifcat.base.output import StrPath
-from nifcat.errors import SettingError
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.output import StrPath
 
 
 @dataclass(frozen=True, kw_only=True)

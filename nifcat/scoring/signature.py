@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nifcat.base.digests import digest, file_sha256
-from nifcat.base.feedback import plural
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.runtime.digests import digest, file_sha256
+from nifcat.runtime.feedback import plural
+from nifcat.runtime.version import __version__
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import STATED, Weights
-from nifcat.store.queries import Row
-from nifcat.version import __version__
+from nifcat.sparql.queries import Row
 
 
 class Gold(NamedTuple):

@@ -8,8 +8,8 @@ from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_all
-from nifcat.store import embedded
-from nifcat.store.queries import GOLD, Row, Select, count_query
+from nifcat.sparql import embedded
+from nifcat.sparql.queries import GOLD, Row, Select, count_query
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def stats(
     On an `endpoint`, the sets are names, and the counting is done there.
     """
     if endpoint:
-        from nifcat.store.endpoint import Endpoint
+        from nifcat.sparql.endpoint import Endpoint
 
         store, vocabulary = Endpoint(endpoint), start_reading(options).vocabulary
         return [

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from nifcat.base.feedback import tracked
+from nifcat.runtime.feedback import tracked
 from nifcat.scoring.counting import OF_GOLD, Counts
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, FuzzyScore, Interval, PairedTest, Score
 from nifcat.scoring.settings import Settings

@@ -4,10 +4,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
-from nifcat.base.output import StrPath
-from nifcat.base.resources import PACKAGE
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import SettingError
 from nifcat.formats.builder import real_number
 from nifcat.formats.catalog import extension
 from nifcat.formats.nif.graph import Graph
@@ -15,9 +12,12 @@ from nifcat.formats.nif.syntax import RdfFile
 from nifcat.formats.source import Source, read_toml
 from nifcat.rdf.namespaces import term
 from nifcat.rdf.terms import value_of
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.output import StrPath
+from nifcat.runtime.resources import PACKAGE
 
 STATED = "stated"
-PROFILES = {file.stem: file for file in sorted(PACKAGE.glob("profiles/*.toml"))}
+PROFILES = {file.stem: file for file in sorted(PACKAGE.glob("scoring/profiles/*.toml"))}
 
 Weights = dict[str, float] | None
 """By category IRI; or None, to use the degrees that the gold standard states."""

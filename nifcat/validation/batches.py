@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from nifcat.errors import InputError
 from nifcat.formats.nif.annotations import number
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import value_of
 from nifcat.rdf.turtle import shorten
-from nifcat.store import embedded
+from nifcat.runtime.errors import InputError
+from nifcat.sparql import embedded
 
 HOME, NEAR = "<urn:nifcat:home>", "<urn:nifcat:near>"
 """These join a linked span to the one group in which it is checked, and to each in which others

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from nifcat.base.output import StrPath
-from nifcat.errors import SettingError
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.output import StrPath
 from nifcat.validation.compiler import has_target
 from nifcat.validation.rules import Shape, bundled_shapes
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 from pyoxigraph import Literal, NamedNode
 
-from nifcat.base.feedback import tracked
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
-from nifcat.store import embedded
-from nifcat.store.queries import Row
+from nifcat.runtime.feedback import tracked
+from nifcat.sparql import embedded
+from nifcat.sparql.queries import Row
 from nifcat.validation.batches import BLANK, HOME, NEAR, Batch, batches
 from nifcat.validation.rules import WHOLE_SET, Result, Shape
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node, layout_of
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import local_name
+from nifcat.runtime.memory import collector_paused
 from nifcat.validation import engine
 from nifcat.validation.compiler import compile_shape
 from nifcat.validation.rules import bundled_shapes

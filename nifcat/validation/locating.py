@@ -5,13 +5,13 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import Place
 from nifcat.formats.nif.contexts import only_integer
 from nifcat.formats.nif.graph import Graph, written_name
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import value_of
 from nifcat.rdf.turtle import shorten
+from nifcat.runtime.errors import Place
 from nifcat.validation.findings import Excerpt, Finding
 from nifcat.validation.rules import WHOLE_SET, Result, Rule, bundled_shapes
 

@@ -10,14 +10,14 @@ from pyshacl.errors import ReportableRuntimeError
 from rdflib.namespace import RDF, SH
 from rdflib.term import Node
 
-from nifcat.base.feedback import step
-from nifcat.base.output import StrPath
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import InputError, Place
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.rdflib_graphs import to_rdflib_graph
 from nifcat.formats.reading import find_files
 from nifcat.rdf.terms import local_name
+from nifcat.runtime.errors import InputError, Place
+from nifcat.runtime.feedback import step
+from nifcat.runtime.output import StrPath
 from nifcat.validation.engine import vocabulary_triples
 from nifcat.validation.rules import Result, Rule, bundled_shapes, shapes_text
 

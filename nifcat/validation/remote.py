@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from nifcat.base.feedback import tracked
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import ServiceError, SettingError
 from nifcat.rdf.terms import iri
+from nifcat.runtime.errors import ServiceError, SettingError
+from nifcat.runtime.feedback import tracked
 from nifcat.scoring.statistics import count_on
-from nifcat.store.endpoint import Endpoint
+from nifcat.sparql.endpoint import Endpoint
 from nifcat.validation.checks import Checks
 from nifcat.validation.compiler import compile_shape, has_target
 from nifcat.validation.engine import results_of

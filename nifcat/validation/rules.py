@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.base.resources import SHAPES
 from nifcat.rdf.namespaces import PREFIXES, term
 from nifcat.rdf.terms import local_name, value_of
+from nifcat.runtime.resources import SHAPES
 
 WHOLE_SET = term("rule:data")
 """The focus node of the rules that speak of a set as a whole."""

@@ -3,10 +3,8 @@
 from functools import partial
 from typing import Unpack
 
-from nifcat.base.memory import collector_paused
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.errors import InputError, Place, SettingError
 from nifcat.formats.nif.graph import Graph, Repair
 from nifcat.formats.nif.names import places_of_nodes
 from nifcat.formats.nif.writer import to_turtle
@@ -14,6 +12,8 @@ from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
+from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.memory import collector_paused
 from nifcat.validation import engine
 from nifcat.validation.checks import Checks
 from nifcat.validation.compiler import compile_shape, has_target
@@ -37,7 +37,7 @@ def validate(
         raise SettingError("give at least one set to validate.")
     checks = checks or Checks()
     if endpoint:
-        from nifcat.store.endpoint import Endpoint
+        from nifcat.sparql.endpoint import Endpoint
         from nifcat.validation.remote import validate_remotely
 
         vocabulary = start_reading(options).vocabulary

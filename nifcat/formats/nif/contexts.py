@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nifcat.corpus.model import Document, Segment
-from nifcat.errors import InputError
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
 from nifcat.formats.offsets import Claim, place
@@ -14,6 +13,7 @@ from nifcat.formats.policy import Reading
 from nifcat.formats.source import stem
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import Statement, language_of, value_of
+from nifcat.runtime.errors import InputError
 
 MAX_NESTING = 50
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
-from nifcat.base.feedback import step
-from nifcat.errors import Place
 from nifcat.formats.nif.nodes import Node, layout_of
 from nifcat.formats.nif.reuse import split_reused
 from nifcat.formats.nif.syntax import RdfFile
 from nifcat.rdf.namespaces import BEGIN, DERIVED, DOCUMENTS
 from nifcat.rdf.terms import repair_iri
+from nifcat.runtime.errors import Place
+from nifcat.runtime.feedback import step
 
 _COPY = re.compile(r"[#;]nifcat-copy=\d+(?=>$)|-nifcat-copy-\d+$")
 

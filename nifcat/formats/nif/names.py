@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
-from nifcat.errors import Place
 from nifcat.rdf.terms import local_name
+from nifcat.runtime.errors import Place
 
 _WHOLE_TEXT = re.compile(r"#(?:char=0,\d*|offset_0_\d+)?$")
 

@@ -4,10 +4,8 @@ import re
 from collections import defaultdict
 from functools import partial
 
-from nifcat.base.feedback import tracked
 from nifcat.corpus.links import is_well_known
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin, Segment
-from nifcat.errors import InputError
 from nifcat.formats.nif.annotations import AnnotationReader
 from nifcat.formats.nif.contexts import STRING_CLASSES, Context, Contexts, only_integer
 from nifcat.formats.nif.graph import Graph
@@ -17,6 +15,8 @@ from nifcat.formats.policy import Reading
 from nifcat.formats.source import stem
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import Statement, value_of
+from nifcat.runtime.errors import InputError
+from nifcat.runtime.feedback import tracked
 
 _OFFSETS_IN_IRI = re.compile(r"(?:char=|offset_)(\d{1,18})[,_](\d{1,18})>$")
 _OF_SEGMENT = frozenset([ns.CONTEXT, ns.BEGIN, ns.END, ns.ANCHOR])

@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from nifcat.errors import InputError
 from nifcat.formats.nif.guards import guarded
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import WELL_KNOWN
 from nifcat.rdf.turtle import stream
+from nifcat.runtime.errors import InputError
 
 SYNTAXES = {
     "turtle": RdfFormat.TURTLE,

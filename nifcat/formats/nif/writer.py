@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from nifcat.base.digests import digest
-from nifcat.base.feedback import tracked
 from nifcat.corpus.fingerprint import fingerprint
 from nifcat.corpus.links import NIL, entity, knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
@@ -14,6 +12,8 @@ from nifcat.formats.nif.names import Names, in_unit_order
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, term
 from nifcat.rdf.terms import Statement, decimal, iri, literal
+from nifcat.runtime.digests import digest
+from nifcat.runtime.feedback import tracked
 
 _PHRASE = (TYPE, term("nif:Phrase"))
 

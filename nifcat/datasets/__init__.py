@@ -1,0 +1,1 @@
+"""The data that nifcat hands out: the bundled example, and the paper's corpora."""

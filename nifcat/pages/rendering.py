@@ -1,0 +1,38 @@
+"""HTML pages. Templates escape everything, so corpus text stays text."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from nifcat.rdf.namespaces import prefixed
+from nifcat.runtime.resources import PACKAGE
+from nifcat.runtime.version import __version__
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        # Each feature keeps its own templates, and they all extend the frame in this package.
+        loader=FileSystemLoader(sorted(PACKAGE.rglob("templates"))),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"prefixed": prefixed, "thousands": "{:,}".format}
+    environment.tests["web"] = lambda iri: str(iri).startswith(("http://", "https://"))
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.globals |= {"version": __version__}
+    return environment
+
+
+def load_templates() -> None:
+    """Compile them now, so that the processes that a server forks need not."""
+    for name in _templates().list_templates():
+        _templates().get_template(name)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(values)

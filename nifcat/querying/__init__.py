@@ -1,0 +1,1 @@
+"""Running SPARQL over sets, and the queries that ship with nifcat."""

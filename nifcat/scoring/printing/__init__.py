@@ -1,0 +1,1 @@
+"""Scores and statistics as tables, JSON, CSV and RDF."""

@@ -1,0 +1,72 @@
+"""What a query gives back, from any store."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyoxigraph import (
+    Quad,
+    QueryBoolean,
+    QueryResultsFormat,
+    QuerySolutions,
+    QueryTriples,
+    Store,
+    Triple,
+)
+
+from nifcat.sparql.queries import Row
+
+Binding = dict[str, dict[str, str]]
+"""One solution, as SPARQL's JSON results write it."""
+
+
+@dataclass
+class Answer:
+    """The solutions of a SELECT, the truth of an ASK, or the triples of a CONSTRUCT or DESCRIBE."""
+
+    variables: list[str] = field(default_factory=list)
+    bindings: list[Binding] = field(default_factory=list)
+    truth: bool | None = None
+    triples: list[Triple] | None = None
+
+    @classmethod
+    def of_json(cls, content: bytes | str) -> "Answer":
+        results = json.loads(content, strict=False)
+        if "boolean" in results:
+            return cls(truth=bool(results["boolean"]))
+        bindings = results["results"]["bindings"]
+        if results["head"]["vars"] == ["__ASK_RETVAL"]:  # Virtuoso answers ASK as a SELECT.
+            return cls(truth=any(row["__ASK_RETVAL"]["value"] == "1" for row in bindings))
+        for term in (term for binding in bindings for term in binding.values()):
+            # Virtuoso still writes a type from before the standard.
+            if term["type"] == "typed-literal":
+                term["type"] = "literal"
+        return cls(results["head"]["vars"], bindings)
+
+    @classmethod
+    def of(cls, results: QuerySolutions | QueryBoolean | QueryTriples) -> "Answer":
+        if isinstance(results, QueryTriples):
+            return cls(triples=list(results))
+        # One call, so that the whole evaluation runs without the interpreter lock.
+        return cls.of_json(results.serialize(format=QueryResultsFormat.JSON) or b"")
+
+    def as_solutions(self) -> "Answer":
+        """Triples as solutions for `subject`, `predicate` and `object`. Other answers stay."""
+        if self.triples is None:
+            return self
+        store = Store()
+        store.extend(Quad(t.subject, t.predicate, t.object) for t in self.triples)
+        query = (
+            "SELECT ?subject ?predicate ?object { ?subject ?predicate ?object } ORDER BY ?subject"
+        )
+        return Answer.of(store.query(query))
+
+    @property
+    def rows(self) -> list[Row]:
+        """Each solution as plain strings by variable."""
+        return [{name: term["value"] for name, term in row.items()} for row in self.bindings]
+
+    def as_json(self) -> dict[str, Any]:
+        if self.truth is not None:
+            return {"head": {}, "boolean": self.truth}
+        return {"head": {"vars": self.variables}, "results": {"bindings": self.bindings}}

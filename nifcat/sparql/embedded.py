@@ -1,0 +1,63 @@
+"""The embedded store, used a batch of documents at a time so that memory stays bounded."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from pyoxigraph import NamedNode, RdfFormat, Store
+
+from nifcat.rdf import turtle
+from nifcat.runtime.parallel import CORES
+from nifcat.sparql.answers import Answer
+from nifcat.sparql.queries import Select
+
+T = TypeVar("T")
+R = TypeVar("R")
+Functions = dict[NamedNode, Any]
+
+BATCH = 10_000
+"""Annotations in one store. Larger stores are slower for each triple, and gain nothing."""
+WORKERS = min(4, CORES)
+
+
+def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Select:
+    """Load Turtle, which may use the usual NIF prefixes, into the graphs of a new store.
+
+    The empty name stands for the default graph.
+    """
+    store = Store()
+    for name, text in graphs.items():
+        graph = NamedNode(name) if name else None
+        store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
+
+    return lambda query: Answer.of(store.query(query, custom_functions=functions)).rows
+
+
+def batches(items: Iterable[T], size: Callable[[T], int], total: int) -> Iterator[list[T]]:
+    """Runs of items, small enough to bound memory and to give each core one."""
+    limit = min(BATCH, max(500, total // WORKERS + 1))
+    batch, filled = [], 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= limit:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch
+
+
+def in_parallel(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    """`map` on all cores, which works since the store releases the interpreter lock."""
+    pool = ThreadPoolExecutor(WORKERS)
+    running: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(job, item))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,41 @@
+import pytest
+
+from nifcat.datasets.paper import paper_files
+from tests.support.basics import run, table
+from tests.support.servers import http_server
+
+
+@pytest.fixture(autouse=True)
+def cache(here, monkeypatch):
+    monkeypatch.setenv("NIFCAT_CACHE", str(here / "cache"))
+
+
+def test_files_are_fetched_once_and_then_come_from_the_cache(data, here):
+    rows = table(data / "paper/SOURCES.tsv")
+    files = {
+        f"/{r['repository']}/{r['commit']}/{r['path']}": data / "paper" / r["file"] for r in rows
+    }
+    with http_server(lambda request: (200, files.pop(request.path).read_bytes())) as url:
+        assert "Rosales-Méndez" in run("fetch", "one", "--mirror", url).stderr
+        assert not files
+        run("fetch", "two", "--mirror", url)
+        for row in rows:
+            assert (here / "two" / row["file"]).read_bytes() == (
+                data / "paper" / row["file"]
+            ).read_bytes()
+
+
+@pytest.mark.parametrize(("status", "message"), [(200, "checksum is wrong"), (404, "404")])
+def test_a_bad_download_leaves_nothing(here, status, message):
+    with http_server(lambda _: (status, "something else")) as url:
+        assert message in run("fetch", "--mirror", url, status=2).stderr
+    assert not [path for path in here.rglob("*") if path.is_file()]
+
+
+def test_an_edited_file_is_kept(here):
+    edited = here / "paper" / paper_files()[0].name
+    edited.parent.mkdir(parents=True)
+    edited.write_text("mine")
+    with http_server(lambda _: (404, "")) as url:
+        assert "not the published file" in run("fetch", "--mirror", url, status=2).stderr
+    assert edited.read_text() == "mine"

@@ -1,0 +1,145 @@
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import rdflib
+import requests
+from rdflib.namespace import VOID
+from SPARQLWrapper import JSON, SPARQLWrapper
+
+from nifcat.datasets.examples import EXAMPLE
+from nifcat.rdf.namespaces import PREFIXES
+from tests.support.basics import MARKUP, context, mention, needs, save
+from tests.support.servers import free_port, http_server, running
+
+PRONOUNS = f"SELECT ?a {{ ?a a <{PREFIXES['fel']}ProForm> }}"
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
+CURIE = "https://example.org/texts/curie"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    odd = tmp_path_factory.mktemp("served") / "odd.ttl"
+    save(
+        odd,
+        context("a\r\nb", ":lines"),
+        context(f"a {MARKUP}"),
+        mention(2, 2 + len(MARKUP), MARKUP, "<javascript:alert(1)>"),
+    )
+    port = free_port()
+    sets = [EXAMPLE / "gold.ttl", *EXAMPLE.glob("systems/*"), odd]
+    limits = ["--port", str(port), "--timeout", "3", "--max-result", "1"]
+    url = f"http://127.0.0.1:{port}"
+    with running([sys.executable, "-m", "nifcat", "serve", *sets, *limits], f"{url}/sparql"):
+        yield url
+
+
+def ask(server, query, accept="*/*", **more):
+    return requests.post(f"{server}/sparql", {"query": query, **more}, headers={"Accept": accept})
+
+
+def test_sparqlwrapper_rdflib_and_curl_can_query(server):
+    needs(shutil.which("curl"), "curl is not installed")
+    url = f"{server}/sparql"
+    client = SPARQLWrapper(url, returnFormat=JSON)
+    client.setQuery(PRONOUNS)
+    assert len(client.queryAndConvert()["results"]["bindings"]) == 3
+    graph = rdflib.Graph("SPARQLStore")
+    graph.open(url)
+    assert len(graph.query(PRONOUNS)) == 3
+    headers = ["-H", "Content-Type: application/sparql-query", "-H", "Accept: text/csv"]
+    assert (
+        len(subprocess.check_output(["curl", "-s", *headers, "-d", PRONOUNS, url]).splitlines())
+        == 4
+    )
+
+
+@pytest.mark.parametrize(
+    ("query", "accept"),
+    [(PRONOUNS, f"application/sparql-results+{kind}") for kind in ("json", "xml")]
+    + [(PRONOUNS, f"text/{kind}") for kind in ("csv", "tab-separated-values")]
+    + [(f"DESCRIBE <{CURIE}>", kind) for kind in ("text/turtle", "application/ld+json")],
+)
+def test_result_formats_and_cors(server, query, accept):
+    response = ask(server, query, f"{accept}; charset=utf-8")
+    assert response.headers["Content-Type"].startswith(accept)
+    assert response.headers["Access-Control-Allow-Origin"] == "*"
+    assert CURIE in response.text
+
+
+def test_the_protocols_dataset_parameters(server):
+    only = {"default-graph-uri": "urn:nifcat:set:Namely"}
+    assert ask(server, PRONOUNS, **only).json()["results"]["bindings"] == []
+
+
+def test_descriptions_of_the_service_the_sets_and_a_mention(server):
+    def rdf(path, **parameters):
+        return rdflib.Graph().parse(data=requests.get(server + path, parameters).text)
+
+    assert (None, None, rdflib.URIRef(f"{server}/sparql")) in rdf("/sparql")
+    assert len(list(rdf("/.well-known/void").subjects(rdflib.RDF.type, VOID.Dataset))) == 4
+    full_name = rdflib.URIRef(PREFIXES["fel"] + "FullProperForm")
+    assert (None, rdflib.RDF.type, full_name) in rdf("/resource", iri=f"{CURIE}#char=32,38")
+    assert (full_name, rdflib.RDFS.label, None) in rdf("/resource", iri=full_name)
+    assert requests.get(f"{server}/resource", {"iri": "urn:nothing"}).status_code == 404
+
+
+def test_what_is_refused(server):
+    url = f"{server}/sparql"
+    assert requests.post(url, {"update": "DROP ALL"}).status_code == 403
+    assert ask(server, "DROP ALL").status_code == 400
+    assert ask(server, "ASK {}" + " " * 200_000).status_code == 413
+    assert ask(server, "SELECT * { ?a ?b ?c . ?d ?e ?f }").status_code == 413
+    assert ask(server, "ASK " + "{" * 15_000).status_code == 400
+    assert ask(server, PRONOUNS, "image/png").status_code == 406
+    assert len(ask(server, PRONOUNS).json()["results"]["bindings"]) == 3
+
+
+def test_service_is_refused_but_the_word_is_not(server):
+    asked = []
+    with http_server(lambda request: asked.append(request) or (500, "")) as other:
+        for clause in (f"SERVICE <{other}>", f"FILTER(1<2)sErvice#>\nSILENT<{other}>"):
+            assert ask(server, f"SELECT * {{ {clause} {{ ?s ?p ?o }} }}").status_code == 403
+    assert not asked
+    assert ask(server, 'SELECT ?service { ?service ?p "SERVICE <x> {}" }').status_code == 200
+
+
+def test_a_runaway_query_stops_while_32_clients_are_served(server):
+    with ThreadPoolExecutor(33) as pool:
+        runaway = pool.submit(ask, server, RUNAWAY)
+        time.sleep(0.2)
+        assert ask(server, PRONOUNS).ok
+        assert not runaway.done()
+        answers = pool.map(lambda _: ask(server, PRONOUNS).json(), range(32))
+        assert [len(answer["results"]["bindings"]) for answer in answers] == [3] * 32
+    assert runaway.result().status_code == 503
+
+
+def test_browsing_from_a_named_query_to_a_term(server, page):
+    page.goto(server)
+    page.click("text=missed-by-all")
+    assert "She" in page.inner_text("table")
+    page.fill("textarea", "SELECT ?d { ?d nif:isString ?t FILTER(CONTAINS(?t, 'Curie')) }")
+    page.click("button")
+    page.click(f"text={CURIE}")
+    page.click(".text >> text=Warsaw")
+    page.click("text=fel:FullProperForm")
+    assert page.inner_text("h1") == "Full name"
+
+
+def test_corpus_text_stays_text(server, page):
+    page.goto(f"{server}/resource?iri=http://example.org/doc")
+    assert page.inner_text(".text") == f"a {MARKUP}"
+    page.click(".text a")
+    page.click("text=javascript:alert(1) >> nth=0")
+    assert page.locator("img, a[href^=javascript]").count() == 0
+
+
+def test_xml_keeps_carriage_returns(server):
+    answer = ask(server, "DESCRIBE <http://example.org/lines>", "application/rdf+xml")
+    assert (
+        rdflib.Literal("a\r\nb") in rdflib.Graph().parse(data=answer.text, format="xml").objects()
+    )

@@ -1,0 +1,299 @@
+"""Against a real Oxigraph server and a real Virtuoso."""
+
+import base64
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+
+import nifcat
+from nifcat.publishing import upload
+from nifcat.querying.printing import cell
+from nifcat.sparql import http
+from nifcat.sparql.endpoint import write_urls
+from tests.support.basics import SYSTEMS, counts, expected_counts, needs, run, run_json, save
+from tests.support.corpora import generate
+from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
+from tests.validation.rule_fixtures import FIXTURES
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def url(request):
+    needs(PROGRAMS[request.param], f"{request.param} is not installed")
+    with triplestore(request.param) as address:
+        yield address
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch):
+    for name, value in CREDENTIALS.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
+
+
+def sizes(url):
+    query = "SELECT ?g (COUNT(*) AS ?n) { GRAPH ?g { ?s ?p ?o } } GROUP BY ?g"
+    return {row["g"]: int(row["n"]) for row in nifcat.Endpoint(url).select(query)}
+
+
+@contextmanager
+def relay(url, interfere):
+    """The store, behind a server that may answer a request in its place."""
+    origin, path = url.removesuffix(urlsplit(url).path), urlsplit(url).path
+
+    def answer(request):
+        if reply := interfere(request):
+            return reply
+        headers = {k: v for k, v in request.headers.items() if k != "Content-Length"}
+        real = requests.post(origin + request.path, request.body, headers=headers, timeout=60)
+        kept = {
+            k: v
+            for k, v in real.headers.items()
+            if k.lower() in ("content-type", "www-authenticate")
+        }
+        return real.status_code, real.content, kept
+
+    with http_server(answer) as address:
+        yield address + path
+
+
+def test_the_papers_sets_give_all_144_rows_on_the_server(url, data, paper):
+    about = nifcat.Publication(base="https://example.org/paper/")
+    graphs = list(nifcat.publish(*paper, endpoint=url, force=True, publication=about).values())
+    remote = nifcat.evaluate(*graphs, endpoint=url)
+    assert counts(remote.scores) == expected_counts(data)
+    assert remote == nifcat.evaluate(*paper)
+    assert nifcat.stats(*graphs, endpoint=url) == nifcat.stats(*paper)
+
+
+def test_named_queries_give_what_they_give_on_files(url, example):
+    names = ["truth", "Namely", "Linkmore"]
+    sets = ["truth=gold.ttl", *SYSTEMS]
+    run("publish", *sets, "--endpoint", url)
+    for query in nifcat.named_queries():
+        here, there = (
+            sorted([cell(row, name) for name in answer.variables] for row in answer.bindings)
+            for answer in (nifcat.query(query, *sets), nifcat.query(query, *names, endpoint=url))
+        )
+        assert there == here, query
+    assert run_json("evaluate", *names, "--endpoint", url) == run_json("evaluate", *sets)
+    assert nifcat.query("ASK { ?a a fel:ProperForm }", "truth", endpoint=url).truth is True
+    assert nifcat.query("ASK { ?a a fel:ProperForm }", "Namely", endpoint=url).truth is False
+
+
+RULES = "anchor-text span-whitespace span-mid-word link-mangled link-encoded-twice link-well-formed"
+RULES += " degree-range confidence-number no-categories unknown-category several-categories"
+RULES += (
+    " missing-category overlap-category alternatives-overlap pro-form-anaphoric unknown-nif-term"
+)
+
+
+def test_validation_on_the_server_finds_what_it_finds_here(url, example):
+    run("publish", "clean=gold.ttl", "--endpoint", url)
+    assert run_json("validate", "clean", "--endpoint", url) == {"conforms": True, "findings": []}
+    for rule in RULES.split():
+        # Virtuoso's ENCODE_FOR_URI leaves letters outside ASCII as they are.
+        text = FIXTURES[rule][1].replace("Évora", "Evora").replace("Ã£", "%C3%83%C2%A3")
+        corpus = nifcat.read("broken=" + save("in.ttl", text))
+        if rule == "anchor-text":
+            corpus.documents[0].annotations[0].anchor = "Faro"
+        nifcat.publish(corpus, endpoint=url, force=True)
+        here, there = (
+            Counter((f.rule, f.message) for f in validation.findings)
+            for validation in (nifcat.validate(corpus), nifcat.validate("broken", endpoint=url))
+        )
+        assert there == here
+        assert rule in [finding[0] for finding in there]
+
+
+def test_answers_over_the_row_cap_are_whole(url):
+    corpus = generate(800)[0]
+    corpus.name = "large"
+    graph = nifcat.publish(corpus, endpoint=url)["large"]
+    size = sizes(url)[graph]
+    assert size > 10_000
+    pattern = f"{{ GRAPH <{graph}> {{ ?s ?p ?o }} }}"
+    assert (
+        len({tuple(r.values()) for r in nifcat.query(f"SELECT * {pattern}", endpoint=url).rows})
+        == size
+    )
+    assert (
+        len(nifcat.query(f"CONSTRUCT {{ ?s ?p ?o }} WHERE {pattern}", endpoint=url).triples) == size
+    )
+    ordered = nifcat.query(f"SELECT ?s ?p {pattern} ORDER BY STR(?p)", endpoint=url).rows
+    assert [row["p"] for row in ordered] == sorted(row["p"] for row in ordered)
+    assert len(ordered) == size
+
+
+def test_publishing_twice_changes_nothing_even_in_small_pieces(url, example, monkeypatch):
+    save("twice.ttl", FIXTURES["one-text"][0], ":a :b [ :c [ :d 0.5, 0.50 ] ] .")
+    run("publish", "twice.ttl", "--endpoint", url)
+    before = sizes(url)
+    monkeypatch.setattr(upload, "PIECE", 1)
+    run("publish", "twice.ttl", "--endpoint", url)
+    assert sizes(url) == before
+    assert nifcat.query(
+        "ASK { ?a <http://example.org/b>/<http://example.org/c> ?b }", "twice", endpoint=url
+    ).truth
+
+
+def test_a_graph_that_is_not_nifcats_is_never_touched(url, example):
+    nifcat.Endpoint(url).append("urn:nifcat:set:theirs", b"<urn:a> <urn:b> <urn:c> .")
+    before = sizes(url)
+    assert (
+        "did not publish" in run("publish", "theirs=gold.ttl", "--endpoint", url, status=2).stderr
+    )
+    assert sizes(url) == before
+
+
+@pytest.fixture
+def published(url, example):
+    """The scores of a published set, which a second publication would change."""
+    run("publish", "old=gold.ttl", f"answers={SYSTEMS[0]}", "--endpoint", url)
+    return nifcat.evaluate("old", "answers", endpoint=url)
+
+
+@pytest.mark.parametrize(("reply", "message"), [((500, "full"), "HTTP 500"), ((204, ""), "stored")])
+def test_a_failed_or_dropped_upload_changes_nothing(url, published, reply, message):
+    before = sizes(url)
+    with relay(url, lambda request: b'taConfidence "' in request.body and reply) as address:
+        result = run("publish", f"answers={SYSTEMS[1]}", "--endpoint", address, status=2)
+    assert message in result.stderr
+    assert sizes(url) == before
+    assert nifcat.evaluate("old", "answers", endpoint=url) == published
+
+
+def test_a_passing_failure_is_retried(url, published):
+    failures = [(503, "busy")]
+    with relay(url, lambda r: "graph=" in r.path and failures and failures.pop()) as address:
+        run("publish", f"answers={SYSTEMS[1]}", "--endpoint", address)
+    assert not failures
+    assert nifcat.evaluate("old", "answers", endpoint=url) != published
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
+def test_a_publication_killed_midway_leaves_the_old_scores(url, published, ending):
+    before, midway, done = sizes(url), threading.Event(), threading.Event()
+
+    def hold(request):
+        # The set itself is staged by now, and its metadata comes next.
+        if b"void:triples" in request.body:
+            midway.set()
+            done.wait(30)
+            return 500, ""
+        return None
+
+    with relay(url, hold) as address:
+        command = ["-m", "nifcat", "publish", f"answers={SYSTEMS[1]}", "--endpoint", address]
+        with subprocess.Popen([sys.executable, *command], stderr=subprocess.DEVNULL) as process:
+            assert midway.wait(30)
+            process.send_signal(ending)
+        done.set()
+    assert nifcat.evaluate("old", "answers", endpoint=url) == published
+    assert (sizes(url) == before) == (ending == signal.SIGINT)
+    run("publish", f"answers={SYSTEMS[0]}", "--endpoint", url)
+    assert sizes(url) == before
+
+
+def test_pairing_and_evaluation_spans_work_on_the_server(url):
+    gold, system = generate(100)
+    gold.name, system.name = "part", "renamed"
+    gold.documents.pop()
+    gold.documents[0].evaluation_span = (20, 200)
+    for document in system.documents:
+        document.iri += "/other"
+    nifcat.publish(gold, system, endpoint=url, force=True)
+    assert nifcat.evaluate("part", "renamed", endpoint=url) == nifcat.evaluate(gold, system)
+    precision = nifcat.evaluate(gold, system).fuzzy[0].precision
+    for answer in (
+        nifcat.query("fuzzy", gold, system),
+        nifcat.query("fuzzy", "part", "renamed", endpoint=url),
+    ):
+        assert float(answer.rows[0]["precision"]) == pytest.approx(precision, abs=1e-5)
+    nifcat.publish(system, endpoint=url, force=True)
+    with pytest.raises(nifcat.MismatchError, match="in one command"):
+        nifcat.evaluate("part", "renamed", endpoint=url)
+    with pytest.raises(nifcat.MismatchError, match="in one command"):
+        nifcat.query("scores", "part", "renamed", endpoint=url)
+    assert "no set called nothing" in run("stats", "nothing", "--endpoint", url, status=2).stderr
+
+
+@pytest.mark.parametrize("token", [None, "s3cret"])
+def test_credentials_are_sent_and_never_shown(monkeypatch, token):
+    monkeypatch.setenv("NIFCAT_PASSWORD", "s3cret")
+    monkeypatch.setenv("NIFCAT_TOKEN", token or "")
+    basic = base64.b64encode(b"dba:s3cret").decode()
+    expected = f"Bearer {token}" if token else f"Basic {basic}"
+
+    def answer(request):
+        if request.headers["Authorization"] == expected:
+            return 400, f"you sent {expected}"
+        return 401, "", {"WWW-Authenticate": 'Basic realm="x"'}
+
+    with http_server(answer) as address:
+        shown = run("stats", "gold", "--endpoint", address, status=2).stderr
+        assert "you sent" in shown
+        shown += run(
+            "stats", "a", "--endpoint", address.replace("//", "//me:s3cret@"), status=2
+        ).stderr
+    assert "s3cret" not in shown
+    assert basic not in shown
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        (200, '{"head": {"vars": []}, "results": {"bindings": []}}', {"X-SQL-State": "S1TAT"}),
+        (200, '{"head": {"vars": ["a"]}, "results": {"bindings": ['),
+        (200, "{", {"Content-Length": "99"}),
+        (200, "<html>Log in</html>"),
+    ],
+)
+def test_an_answer_that_is_not_whole_is_refused(reply):
+    with http_server(lambda _: reply) as address, pytest.raises(nifcat.ServiceError):
+        nifcat.Endpoint(address).select("SELECT * {}")
+
+
+@pytest.mark.parametrize(
+    ("path", "update", "store"),
+    [
+        ("/query", "/update", "/store"),
+        ("/sparql", "/sparql-auth", "/sparql-graph-crud-auth"),
+        ("/ds/sparql", "/ds/update", "/ds/data"),
+        ("/ds/query", "/ds/update", "/ds/data"),
+        ("/repositories/r", "/repositories/r/statements", "/repositories/r/rdf-graphs/service"),
+    ],
+)
+def test_write_urls_follow_from_the_query_url(path, update, store):
+    origin = "http://127.0.0.1"
+    assert write_urls(origin + path, "") == (origin + update, origin + store)
+
+
+def test_a_users_module_is_needed_on_the_server_too(url, example):
+    module = (
+        "--vocabulary",
+        save("mine.ttl", ":Fame a nifcat:Dimension . :Famous nifcat:dimension :Fame ."),
+    )
+    save("famed.ttl", FIXTURES["one-text"][0], ":m0-6 a :Famous .")
+    run("publish", "famed.ttl", *module, "--endpoint", url)
+    assert "--vocabulary" in run("stats", "famed", "--endpoint", url, status=2).stderr
+    assert (
+        run_json("stats", "famed", *module, "--endpoint", url)["sets"][0]["categories"]["Famous"]
+        == 1
+    )
+    run("validate", "famed", *module, "--endpoint", url)
+
+
+def test_stated_degrees_on_the_server(url, example):
+    merged = nifcat.merge("gold.ttl", *SYSTEMS).corpus
+    nifcat.publish(merged, SYSTEMS[0], endpoint=url, force=True)
+    settings = nifcat.Settings(weights="stated")
+    here = nifcat.evaluate(merged, SYSTEMS[0], settings=settings)
+    there = nifcat.evaluate("merged", "Namely", settings=settings, endpoint=url)
+    assert there.fuzzy[0].recall == pytest.approx(here.fuzzy[0].recall)

@@ -1,0 +1,169 @@
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import rdflib
+from rdflib.namespace import SH
+
+import nifcat
+from tests.support.basics import FEL, context, mention, run, run_json, save, spans
+from tests.validation.rule_fixtures import FIXTURES, FOUR, GOOD, TEXT, lisbon
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def violations(*sets, **options):
+    findings = nifcat.validate(*sets, **options).findings
+    return Counter(f.rule for f in findings if f.severity == "violation")
+
+
+def test_the_papers_gold_standard_before_and_after_fixing(data):
+    found = {"several-categories": 3, "overlap-category": 7, "malformed-iri": 1}
+    assert violations(data / "paper/gold") == found | {"undeclared-prefix": 6}
+    assert (
+        run("convert", data / "paper/gold", "-o", "fixed.ttl", "--fix").stderr.count("Fixed ") == 7
+    )
+    left = [f for f in nifcat.validate("fixed.ttl").findings if f.severity == "violation"]
+    assert [(f.rule, f.excerpt.span) for f in left] == [("several-categories", "Palestinians")] * 3
+
+
+WILD = {
+    "voxel-en.excerpt.ttl": {},
+    "n3-reuters-128.ttl": {},
+    "n3-news-100.nt": {},
+    "istex-test.ttl": {},
+    "freme-ner-nif21.ttl": {},
+    "lynx-nl.ttl": {},
+    "gerbil-babelfy-msnbc.ttl": {},
+    "eaglet.jsonld": {},
+    "kit-domain-mix.ttl": {},
+    "nif21-spec-example.ttl": {},
+    "kore50-dywc-wikidata.ttl": {},
+    "fel-example.excerpt.ttl": {"undeclared-prefix": 1},
+    "kore50-gerbil.ttl": {"anchor-text": 5},
+    "kore50-datahub.ttl": {"anchor-text": 82, "context-length": 1, "offset-in-text": 1},
+    "spotlight-gerbil.ttl": {"context-exists": 1, "anchor-text": 1},
+    "oke2015-t1-eval.ttl": {"anchor-text": 4, "one-anchor": 1},
+    "indqel-mag-output.ttl": {"malformed-iri": 3271},
+    "dbpedia-textext-obama.ttl": {"anchor-text": 6},
+    "dbpedia-links-fr.ttl": {"context-exists": 1407},
+}
+
+
+@pytest.mark.parametrize("name", WILD)
+def test_files_from_other_producers(data, name):
+    encoding = "latin-1" if "dywc" in name else None
+    assert violations(data / "wild" / name, encoding=encoding) == WILD[name]
+
+
+def test_numbers_in_iris_that_are_not_offsets_get_a_warning(data):
+    findings = nifcat.validate(data / "wild/kit-domain-mix.ttl").findings
+    assert sum(finding.rule == "iri-offsets" for finding in findings) == 36
+
+
+def test_a_finding_shows_the_place_the_text_and_the_remedy():
+    save(
+        "in.ttl",
+        TEXT,
+        lisbon(),
+        mention(10, 15, "Porto").replace("; nif:anchorOf", ";\nnif:anchorOf"),
+    )
+    assert (
+        "violation anchor-text (1)\n"
+        '  in.ttl:5: Expected "Porto" at 10 to 15, found " Port".\n'
+        "    | Lisbon and Porto\n"
+        "    |           ^^^^^\n"
+        "  Remedy: Correct the offsets"
+    ) in run("validate", "in.ttl", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("rule", "guess"),
+    [("unknown-category", "FullProperForm"), ("unknown-nif-term", "nif:anchorOf")],
+)
+def test_a_typo_gets_a_suggestion(rule, guess):
+    (finding,) = nifcat.validate(save("in.ttl", FIXTURES[rule][1])).findings
+    assert (finding.line, finding.message.endswith(f"Did you mean {guess}?")) == (3, True)
+
+
+def test_only_the_first_few_of_a_kind_are_shown():
+    save("in.ttl", TEXT, *(mention(0, 6, "Faro", f"wiki:A{n}", f":m{n}") for n in range(5)))
+    assert "and 2 more" in run("validate", "in.ttl", status=1).stdout
+    assert run("validate", "in.ttl", "--limit", 0, status=1).stdout.count("Faro") == 5
+
+
+def test_strict_ignore_and_required_categories():
+    save("in.ttl", FIXTURES["span-whitespace"][1])
+    assert [f["severity"] for f in run_json("validate", "in.ttl")["findings"]] == [
+        "warning",
+        "info",
+    ]
+    run("validate", "in.ttl", "--strict", status=1)
+    run("validate", "in.ttl", "--strict", "--ignore", "span-whitespace")
+    run("validate", "in.ttl", "--require-categories", status=1)
+    assert "no rule is called" in run("validate", "in.ttl", "--ignore", "typo", status=2).stderr
+
+
+def test_a_file_in_which_nothing_was_checked_never_passes():
+    run("validate", save("empty.ttl"), status=2)
+    save("in.ttl", GOOD.replace("taIdentRef", "taIdentref"))
+    assert "Did you mean itsrdf:taIdentRef?" in run("validate", "in.ttl", status=2).stderr
+
+
+def test_machine_formats():
+    save("my file.ttl", FIXTURES["anchor-text"][1])
+    output = {
+        f: run("validate", "my file.ttl", "--format", f, status=1).stdout
+        for f in ("turtle", "sarif")
+    }
+    report = rdflib.Graph().parse(data=output["turtle"])
+    assert [value.value for value in report.objects(None, SH.conforms)] == [False]
+    result = report.value(None, SH.resultSeverity, SH.Violation)
+    assert report.value(result, SH.sourceShape).endswith("#anchor-text")
+    assert str(report.value(result, SH.focusNode)) == "http://example.org/m3-8"
+    first = json.loads(output["sarif"])["runs"][0]["results"][0]
+    assert (first["ruleId"], first["level"]) == ("anchor-text", "error")
+    location = {"artifactLocation": {"uri": "my%20file.ttl"}, "region": {"startLine": 3}}
+    assert first["locations"] == [{"physicalLocation": location}]
+
+
+def test_a_users_shapes_are_added():
+    shape = (
+        ":typed sh:targetSubjectsOf itsrdf:taIdentRef ; sh:property [ sh:path itsrdf:taClassRef ;"
+    )
+    arguments = (
+        "validate",
+        save("in.ttl", GOOD),
+        "--shapes",
+        save("mine.ttl", shape, "sh:minCount 1 ]."),
+    )
+    (finding,) = run_json(*arguments, status=1)["findings"]
+    assert (finding["rule"], finding["line"]) == ("typed", 3)
+    run(*arguments, "--ignore", "typed")
+    assert "no shape here has a target" in run(*arguments[:3], "in.ttl", status=2).stderr
+
+
+def test_terminal_codes_in_a_corpus_stay_text():
+    save("in.ttl", context("\x1b[2Ja"), mention(0, 5, "x"))
+    assert "\x1b[2J" not in nifcat.format_findings(nifcat.validate("in.ttl"))
+
+
+def test_fix_corrects_only_what_has_one_right_answer():
+    classes = "; a " + FOUR.replace("fel:NoOverlap,", "").replace("DirectRef", "directRef")
+    save("in.ttl", TEXT, mention(0, 11, "Lisbon and ", more=classes), lisbon("; a fel:Drect"))
+    corpus, changes = nifcat.convert("in.ttl", "out.ttl", fix=True)
+    assert [change.description for change in changes] == [
+        "trimmed white space",
+        "directReference → DirectReference",
+        "no overlap category → MaximalOverlap",
+        "NoOverlap → MinimalOverlap",
+    ]
+    assert spans(corpus) == [(0, 6, "Lisbon"), (0, 10, "Lisbon")]
+    assert FEL + "Drect" in corpus.documents[0].annotations[1].categories
+    assert nifcat.convert("out.ttl", "again.ttl", fix=True).changes == []
+    assert Path("again.ttl").read_bytes() == Path("out.ttl").read_bytes()
+
+
+def test_the_summary_counts_annotations_as_the_reader_does(data):
+    assert nifcat.validate(data / "paper" / "gold").checked == 4830
