@@ -11,15 +11,15 @@ from nifcat.annotation import english
 from nifcat.annotation.features import features_of, given
 from nifcat.annotation.labels import title_in
 from nifcat.annotation.model import DIMENSIONS, Model, bundled_model
-from nifcat.corpus.links import NIL, entity
+from nifcat.corpus.links import NIL, normalize_link
 from nifcat.corpus.model import Annotation, Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.entities.mappings import read_labels
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read
 from nifcat.rdf.namespaces import expand
-from nifcat.runtime.feedback import notice, plural, tracked
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.feedback import notify, pluralize, track
+from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
 from nifcat.validation.fixes import OVERLAP, overlaps
 
@@ -54,23 +54,23 @@ def categorize(
         analysed = zip(documents, english.analyses(pipeline, documents), strict=True)
         examples = (
             example
-            for document, analysis in tracked("Suggesting", analysed, len(documents))
+            for document, analysis in track("Suggesting", analysed, len(documents))
             for example in features_of(document, analysis, label_of)
         )
         while batch := list(islice(examples, 5000)):
             suggest(batch, bundled_model(), vocabulary)
         links = {a.link for document in documents for a in document.annotations}
-        if unnamed := sum(label_of(link) is None and entity(link) != NIL for link in links):
-            notice(
-                f"No label for {plural(unnamed, 'entity', 'entities')}, which makes for weak "
+        if unnamed := sum(label_of(link) is None and normalize_link(link) != NIL for link in links):
+            notify(
+                f"No label for {pluralize(unnamed, 'entity', 'entities')}, which makes for weak "
                 "suggestions. Pass --labels FILE."
             )
     if others := len(lacking) - len(documents):
-        notice(
-            f"Only overlap was filled in for {plural(others, 'document')} with no English text. "
+        notify(
+            f"Only overlap was filled in for {pluralize(others, 'document')} with no English text. "
             "If they are English after all, pass --language en."
         )
-    with collector_paused():
+    with pause_collector():
         for _, annotation, overlap in overlaps(corpus):
             if not vocabulary.within(annotation.categories, OVERLAP):
                 annotation.suggest(overlap, 1.0, vocabulary)
@@ -87,10 +87,10 @@ def labeller(
     @cache
     def label_of(link: str) -> str | None:
         target = corpus.followed(link)
-        if entity(target) == NIL:
+        if normalize_link(target) == NIL:
             return None
         return (
-            in_files.get(entity(target))
+            in_files.get(normalize_link(target))
             or title_in(target)
             or in_data.get(target)
             or in_data.get(link)

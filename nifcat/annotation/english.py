@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from nifcat.corpus.model import Document
-from nifcat.corpus.passages import pieces
+from nifcat.corpus.passages import cut_into_pieces
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import notice, plural
+from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.output import StrPath
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def english_documents(documents: Sequence[Document], language: str | None) -> li
 
     chosen = [document for document in documents if document.text and is_english(document)]
     if guessed := sum(document.iri in evidence for document in chosen):
-        notice(f"Took {plural(guessed, 'document')} with no stated language for English.")
+        notify(f"Took {pluralize(guessed, 'document')} with no stated language for English.")
     return chosen
 
 
@@ -83,7 +83,7 @@ def analyses(pipeline: "Language", documents: Sequence[Document]) -> Iterator["D
     from spacy.tokens import Doc
 
     texts = (document.text or "" for document in documents)
-    cut = [[text[b:e] for b, e in pieces(text, 0, len(text), PIECE)] for text in texts]
+    cut = [[text[b:e] for b, e in cut_into_pieces(text, 0, len(text), PIECE)] for text in texts]
     analysed = pipeline.pipe((piece for parts in cut for piece in parts), batch_size=32)
     for parts in cut:
         docs = [next(analysed) for _ in parts]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from nifcat.annotation.labels import relation, without_qualifier
-from nifcat.corpus.links import NIL, entity
+from nifcat.corpus.links import NIL, normalize_link
 from nifcat.corpus.model import Annotation, Document
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def features_of(
     text = document.text or ""
     mentions = document.mentions()
     described = {
-        id(a): _of_words(text[a.begin : a.end], label_of(a.link), entity(a.link) == NIL)
+        id(a): _of_words(text[a.begin : a.end], label_of(a.link), normalize_link(a.link) == NIL)
         for a in document.annotations
     }
     named = {a.link for a in document.annotations if described[id(a)][1] in ("title", "caps")}

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from nifcat.corpus.links import entity
+from nifcat.corpus.links import normalize_link
 
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "and", "for", "in", "on", "at", "to", "de", "s"])
 _ENDINGS = re.compile(r"(?<=\w{3})(ies|es|s|ing|ed|ation|ion|ment|al|ly|er|e|y)$")
@@ -22,7 +22,7 @@ class Name(NamedTuple):
 
 
 def title_in(link: str) -> str | None:
-    base, _, title = entity(link).partition("/")
+    base, _, title = normalize_link(link).partition("/")
     return title.replace("_", " ") if base.endswith(".wikipedia.org") else None
 
 

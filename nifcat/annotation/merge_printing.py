@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from nifcat.runtime.json_text import json_text
-from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw, printable
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw_table, strip_controls
 
 if TYPE_CHECKING:
     from nifcat.annotation.merging import Merge
@@ -13,7 +13,7 @@ def format_merge(merge: "Merge", format: str = "table") -> str:
     """The agreement between the sets and the ties to review, as `table` or `json`."""
     if format == "json":
         data = {"agreements": [row._asdict() for row in merge.agreements], "alphas": merge.alphas}
-        return json_text(data | {"ties": [tie._asdict() for tie in merge.ties]})
+        return format_json(data | {"ties": [tie._asdict() for tie in merge.ties]})
     pairs = [
         Row(f"{a.first} – {a.second}", [Cell(f"{a.spans:.2f}"), Cell(f"{a.links:.2f}")])
         for a in merge.agreements
@@ -27,8 +27,12 @@ def format_merge(merge: "Merge", format: str = "table") -> str:
         Table("Dimension", [Group("", ("Krippendorff's α",))], [Section("", alphas)]),
     )
     ties = [
-        printable(f"Tie: {t.document} {t.begin}-{t.end} {t.mention!r}: {' or '.join(t.categories)}")
+        strip_controls(
+            f"Tie: {t.document} {t.begin}-{t.end} {t.mention!r}: {' or '.join(t.categories)}"
+        )
         + "\n"
         for t in merge.ties
     ]
-    return "\n".join(filter(None, [*(draw(table, "table") for table in tables), "".join(ties)]))
+    return "\n".join(
+        filter(None, [*(draw_table(table, "table") for table in tables), "".join(ties)])
+    )

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple, Unpack
 
-from nifcat.corpus.links import entity
+from nifcat.corpus.links import normalize_link
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.pairing import check_names, pair
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.runtime.errors import MismatchError, SettingError
-from nifcat.runtime.feedback import silenced
+from nifcat.runtime.feedback import silence_notices
 from nifcat.scoring.evaluation import evaluate
 from nifcat.scoring.scores import ALL, ratio
 from nifcat.validation.fixes import OVERLAP, overlaps
@@ -120,7 +120,7 @@ def _ballots(versions: Versions, merged: Corpus) -> Iterator[tuple[float, Votes]
     spans: dict[tuple[int, int], dict[str, Votes]] = defaultdict(lambda: defaultdict(dict))
     for name, document in versions.items():
         for a in document.annotations:
-            spans[a.begin, a.end][entity(merged.followed(a.link))].setdefault(name, a)
+            spans[a.begin, a.end][normalize_link(merged.followed(a.link))].setdefault(name, a)
     for _, entities in sorted(spans.items()):
         marked = {name for votes in entities.values() for name in votes}
         for votes in entities.values():
@@ -188,7 +188,7 @@ def _agreements(corpora: Sequence[Corpus], versions: dict[str, Versions]) -> Ite
             key=lambda c: not c.size,
         )
         if first.size:
-            with silenced():
+            with silence_notices():
                 evaluation = evaluate(first, second)
             common, linked = evaluation.score(second.name, ALL), evaluation.score(second.name)
             spans = ratio(2 * common.predicted, linked.gold + linked.predicted)

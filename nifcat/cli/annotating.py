@@ -7,7 +7,7 @@ import click
 import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import in_language, prints, reads_sets, takes_sets, writes_set
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.feedback import pluralize
 
 
 @click.command()
@@ -29,7 +29,7 @@ def categorize(source: str, output: str, to: str | None, reading: Any, **chosen:
     """Suggest the categories that annotations lack."""
     corpus = nifcat.categorize(source, **chosen, **reading)
     nifcat.write(corpus, output, to)
-    say(f"Wrote {output}, with {plural(corpus.suggestions, 'suggestion')}.")
+    say(f"Wrote {output}, with {pluralize(corpus.suggestions, 'suggestion')}.")
 
 
 @click.command()
@@ -42,4 +42,4 @@ def merge(sets: tuple[str, ...], output: str, to: str | None, format: str, readi
     merged = nifcat.merge(*sets, **reading)
     nifcat.write(merged.corpus, output, to)
     emit(nifcat.format_merge(merged, format))
-    say(f"Wrote {plural(merged.corpus.size, 'annotation')} to {output}.")
+    say(f"Wrote {pluralize(merged.corpus.size, 'annotation')} to {output}.")

@@ -16,7 +16,7 @@ import click
 
 from nifcat.runtime import feedback
 from nifcat.runtime.errors import NifcatError, OutputError
-from nifcat.runtime.tables import printable
+from nifcat.runtime.tables import strip_controls
 
 PATIENCE = 1.5
 """Seconds before progress appears. Quick commands never load the library that draws it."""
@@ -44,7 +44,7 @@ def emit(text: str) -> None:
 
 def say(message: str) -> None:
     _wait_for_bar()
-    lines = [printable(line) for line in message.split("\n")]
+    lines = [strip_controls(line) for line in message.split("\n")]
     if sys.stderr.isatty():
         width = shutil.get_terminal_size().columns
         wrap = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
@@ -82,7 +82,7 @@ def _draw_steps(finished: threading.Event) -> None:
                     console=Console(stderr=True), transient=True, redirect_stdout=False
                 ) as bar,
             ):
-                task = bar.add_task(escape(printable(current.title)), total=current.total)
+                task = bar.add_task(escape(strip_controls(current.title)), total=current.total)
                 while feedback.steps[-1:] == [current] and not finished.wait(0.02):
                     bar.update(task, completed=current.done)
 

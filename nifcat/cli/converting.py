@@ -7,7 +7,7 @@ import click
 import nifcat
 from nifcat.cli.console import say
 from nifcat.cli.options import reads_sets, writes_set
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.feedback import pluralize
 
 
 @click.command()
@@ -20,4 +20,4 @@ def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -
     corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
     for change in changes:
         say(f"Fixed {change}")
-    say(f"Wrote {plural(corpus.size, 'annotation')} to {output}.")
+    say(f"Wrote {pluralize(corpus.size, 'annotation')} to {output}.")

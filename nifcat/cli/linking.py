@@ -7,7 +7,7 @@ import click
 import nifcat
 from nifcat.cli.console import say
 from nifcat.cli.options import assignments, in_language, reads_sets, writes_set
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.feedback import pluralize
 
 
 @click.command()
@@ -49,4 +49,4 @@ def link(source: str, output: str, to: str | None, reading: Any, **chosen: Any) 
     """
     corpus = nifcat.link(source, nifcat.Linker(**chosen), **reading)
     nifcat.write(corpus, output, to)
-    say(f"Wrote {plural(corpus.size, 'prediction')} to {output}.")
+    say(f"Wrote {pluralize(corpus.size, 'prediction')} to {output}.")

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 import nifcat
-from nifcat.formats.catalog import READABLE, WRITABLE, output_format
+from nifcat.formats.catalog import READABLE, WRITABLE, choose_output_format
 
 Command = Callable[..., None]
 TABLE_FORMATS = ("table", "json", "csv", "markdown", "latex")
@@ -60,7 +60,7 @@ def writes_set(command: Command) -> Command:
     @wraps(command)
     def with_output(output: str, to: str | None, **arguments: Any) -> None:
         output = "/dev/stdout" if output == "-" else output
-        output_format(output, to)
+        choose_output_format(output, to)
         command(output=output, to=to, **arguments)
 
     return with_output

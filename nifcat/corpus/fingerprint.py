@@ -4,7 +4,7 @@ from nifcat.corpus.model import Corpus
 from nifcat.runtime.digests import digest
 
 
-def fingerprint(corpus: Corpus) -> str:
+def compute_fingerprint(corpus: Corpus) -> str:
     """It covers all that scoring reads: texts, spans, entities, categories and degrees."""
     entities = corpus.entities()
     kinds = {a.categories for document in corpus.documents for a in document.annotations}

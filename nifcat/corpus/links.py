@@ -33,7 +33,7 @@ _WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}?(?:-[a-z]+)*?)(?:wiki|\.wikipedi
 
 
 @lru_cache(maxsize=1 << 18)
-def entity(link: str) -> str:
+def normalize_link(link: str) -> str:
     """The normal form of a link: equal for two links exactly when they name the same entity.
 
     >>> entity("http://dbpedia.org/resource/AC/DC"), entity("https://en.wikipedia.org/wiki/aC%2FDC")
@@ -60,15 +60,15 @@ def _decoded(text: str) -> str:
     return normalize("NFC", unquote(text, errors="backslashreplace")).replace(" ", "_")
 
 
-def knowledge_base(normal_form: str) -> str:
+def find_knowledge_base(normal_form: str) -> str:
     return normal_form.partition("/" if "/" in normal_form else ":")[0]
 
 
 def is_well_known(link: str) -> bool:
-    return knowledge_base(entity(link)).endswith((".wikipedia.org", WIKIDATA))
+    return find_knowledge_base(normalize_link(link)).endswith((".wikipedia.org", WIKIDATA))
 
 
-def wiki_language(kb: str) -> str:
+def parse_wiki_language(kb: str) -> str:
     """The language code in `de`, `dewiki` or `https://de.wikipedia.org/`."""
     if found := _WIKI.fullmatch(kb.strip().lower()):
         return found[1]
@@ -76,7 +76,7 @@ def wiki_language(kb: str) -> str:
 
 
 @lru_cache(maxsize=1 << 18)
-def to_link(written: str, language: str = "en") -> str:
+def parse_link(written: str, language: str = "en") -> str:
     """The IRI for an IRI, a Q-number, a spelling of NIL or a Wikipedia title.
 
     >>> to_link("Q597"), to_link("Tejo (rio)", "pt")
@@ -96,27 +96,27 @@ def to_link(written: str, language: str = "en") -> str:
     prefix, _, rest = written.partition(":")
     if prefix in ("dbr", "wiki") and rest:
         return repair_iri(PREFIXES[prefix] + rest)
-    return article_link(written, language)
+    return make_article_link(written, language)
 
 
-def article_link(title: str, language: str) -> str:
+def make_article_link(title: str, language: str) -> str:
     path = re.sub(r"[?#]", lambda mark: quote(mark[0]), title.replace(" ", "_"))
     return f"https://{language}.wikipedia.org/wiki/{escape_iri_part(path)}"
 
 
-def yago_link(name: str, language: str) -> str:
+def parse_yago_name(name: str, language: str) -> str:
     """YAGO names are Wikipedia titles, with literal escapes such as \\u0028 in them."""
     units = re.sub(r"\\u([0-9A-Fa-f]{4})", lambda code: chr(int(code[1], 16)), name)
     title = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return article_link(title.removeprefix("YAGO:"), language)
+    return make_article_link(title.removeprefix("YAGO:"), language)
 
 
 @lru_cache(maxsize=1 << 18)
-def short_link(link: str, language: str | None) -> str:
+def shorten_link(link: str, language: str | None) -> str:
     """A Q-number, NIL or a title in that language if one means the same, else the link."""
-    base, _, name = entity(link).partition("/")
+    base, _, name = normalize_link(link).partition("/")
     if base in (WIKIDATA, f"{language}.wikipedia.org"):
         is_plain = name.isprintable() and not name.startswith(NIL) and not NO_TITLE.search(name)
-        if is_plain and entity(to_link(name, language or "en")) == entity(link):
+        if is_plain and normalize_link(parse_link(name, language or "en")) == normalize_link(link):
             return name
     return NIL if link == NIL_LINK else link

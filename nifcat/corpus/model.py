@@ -8,11 +8,11 @@ from operator import attrgetter
 from pathlib import Path
 from urllib.parse import quote
 
-from nifcat.corpus.links import entity
-from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
+from nifcat.corpus.links import normalize_link
+from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
 from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
-from nifcat.rdf.terms import Statement, value_of
-from nifcat.runtime.feedback import plural
+from nifcat.rdf.terms import Statement, read_value
+from nifcat.runtime.feedback import pluralize
 
 BY_LINE = "urn:nifcat:line:"
 """The base of documents that their file gave no id, and that are known by their order alone."""
@@ -155,7 +155,9 @@ class Corpus:
 
     name: str
     documents: list[Document] = field(default_factory=list)
-    vocabulary: Vocabulary = field(default_factory=default_vocabulary, compare=False, repr=False)
+    vocabulary: Vocabulary = field(
+        default_factory=load_default_vocabulary, compare=False, repr=False
+    )
     stated_iri: str | None = None
     """The IRI that the set's own file gave it."""
     descriptions: dict[str, tuple[Statement, ...]] = field(default_factory=dict, repr=False)
@@ -169,12 +171,12 @@ class Corpus:
     """How often the reader made each kind of repair."""
 
     def __repr__(self) -> str:
-        sizes = plural(len(self.documents), "document"), plural(self.size, "annotation")
+        sizes = pluralize(len(self.documents), "document"), pluralize(self.size, "annotation")
         return f"<Corpus {self.name!r}: {', '.join(sizes)}>"
 
     @property
     def iri(self) -> str:
-        return self.stated_iri or set_iri(self.name)
+        return self.stated_iri or make_set_iri(self.name)
 
     @property
     def size(self) -> int:
@@ -195,7 +197,7 @@ class Corpus:
 
     def renamed(self, base: str | None) -> "Corpus":
         """The same annotations, under the IRI that the set's name and `base` give."""
-        iri, descriptions = set_iri(self.name, base), dict(self.descriptions)
+        iri, descriptions = make_set_iri(self.name, base), dict(self.descriptions)
         if about := descriptions.pop(f"<{self.iri}>", None):
             descriptions[f"<{iri}>"] = about
         return replace(self, stated_iri=iri, descriptions=descriptions)
@@ -203,7 +205,7 @@ class Corpus:
     def labels(self) -> dict[str, str]:
         """The `rdfs:label` of each IRI that the set's data gives one."""
         return {
-            subject[1:-1]: value_of(value)
+            subject[1:-1]: read_value(value)
             for subject, statements in self.descriptions.items()
             for predicate, value in reversed(statements)
             if predicate == LABEL
@@ -212,14 +214,14 @@ class Corpus:
     def entities(self) -> dict[str, str]:
         """The normal form of each of its links."""
         links = {a.link for document in self.documents for a in document.annotations}
-        return {link: entity(self.followed(link)) for link in links}
+        return {link: normalize_link(self.followed(link)) for link in links}
 
     def followed(self, link: str) -> str:
         """The link itself, or what the set's own `owl:sameAs` says that it stands for."""
         return self.same_as.get(link, link)
 
 
-def set_iri(name: str, base: str | None = None) -> str:
+def make_set_iri(name: str, base: str | None = None) -> str:
     # A leading dot is quoted too, so that ".." is never resolved to the parent.
     return (base or SETS) + re.sub(r"^\.", "%2E", quote(name, safe=""))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nifcat.corpus.model import BY_LINE, Annotation, Corpus, Document, Segment
 from nifcat.runtime.errors import MismatchError, Place, SettingError
-from nifcat.runtime.feedback import notice
+from nifcat.runtime.feedback import notify
 
 
 def pair(reference: Corpus, other: Corpus) -> dict[str, Document]:
@@ -50,7 +50,7 @@ def _by_order(reference: Corpus, other: Corpus) -> dict[str, Document]:
             f"{lines}, and {reference.name} has {len(reference.documents)}. Give it one line for "
             "each document, even for those with no mention."
         )
-    notice(f"{lines}, so they were paired with those of {reference.name} by order.")
+    notify(f"{lines}, so they were paired with those of {reference.name} by order.")
     in_order = sorted(other.documents, key=lambda d: (d.file, d.line, len(d.iri), d.iri))
     for twin, document in zip(reference.documents, in_order, strict=True):
         if difference := _difference(twin, document):

@@ -9,7 +9,7 @@ _SENTENCE_START = re.compile(r"[.!?]\s+|[。！？\n]\s*")
 _WORD_START = re.compile(r"\s+")
 
 
-def sentence_starts(document: Document) -> list[int]:
+def find_sentence_starts(document: Document) -> list[int]:
     """Where each sentence but the first starts: as the corpus says, or else by punctuation."""
     stated = sorted({segment.begin for segment in document.segments if segment.is_sentence})
     text = document.text or ""
@@ -20,7 +20,7 @@ def sentence_starts(document: Document) -> list[int]:
     )
 
 
-def pieces(
+def cut_into_pieces(
     text: str, begin: int, end: int, limit: int, uncut: Container[int] = ()
 ) -> Iterator[tuple[int, int]]:
     """Stretches of at most `limit` characters, cut after a sentence or else after a word.

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from pyoxigraph import RdfFormat, parse
 
 from nifcat.rdf.namespaces import PREFIXES, expand
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import InputError, Place, SettingError
 from nifcat.runtime.output import StrPath
@@ -43,7 +43,7 @@ class Dimension:
     categories: tuple[Category, ...]
 
 
-def folded(name: str) -> str:
+def fold_name(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
@@ -69,17 +69,17 @@ class Vocabulary:
         self._specific: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._ancestors = {c: self._ancestors_of(c) for c in self.categories}
         self._groups = {group for above in self._ancestors.values() for group in above}
-        self._by_tag = {local_name(s): c for c in self.categories.values() for s in c.spellings}
+        self._by_tag = {get_local_name(s): c for c in self.categories.values() for s in c.spellings}
         self._by_name = self._index_names()
 
     def values(self, subject: str, predicate: str) -> list[str]:
         return self._values.get((subject, expand(predicate)), [])
 
     def label(self, subject: str) -> str:
-        return next(iter(self.values(subject, "rdfs:label")), local_name(subject))
+        return next(iter(self.values(subject, "rdfs:label")), get_local_name(subject))
 
     def name(self, category: str) -> str:
-        return unquote(local_name(category))
+        return unquote(get_local_name(category))
 
     def as_category(self, address: str) -> str | None:
         """The category that a class in the data stands for, or None if it is an entity type.
@@ -89,13 +89,13 @@ class Vocabulary:
         if address in self.categories or address in self._groups:
             return address
         # Files that do declare el: give it namespaces of their own choosing.
-        if category := self._by_tag.get(local_name(address)):
+        if category := self._by_tag.get(get_local_name(address)):
             return category.iri
         return address if address.startswith(_CATEGORY_NAMESPACES) else None
 
     def find(self, name: str) -> str | None:
         """The IRI for a label, a `fel:` name, an `el:` tag or an IRI, in any letter case."""
-        return self._by_name.get(folded(local_name(name.strip())))
+        return self._by_name.get(fold_name(get_local_name(name.strip())))
 
     def require(self, name: str) -> str:
         if found := self.find(name):
@@ -106,8 +106,8 @@ class Vocabulary:
 
     def nearest(self, name: str) -> str | None:
         """The category that a mistyped name most probably means."""
-        close = get_close_matches(folded(local_name(name)), self._by_name, 1)
-        return local_name(self._by_name[close[0]]) if close else None
+        close = get_close_matches(fold_name(get_local_name(name)), self._by_name, 1)
+        return get_local_name(self._by_name[close[0]]) if close else None
 
     def within(self, categories: Iterable[str], dimension: str) -> list[str]:
         """Those of the categories that belong to the dimension with this IRI."""
@@ -163,7 +163,7 @@ class Vocabulary:
     def _category(self, category: str, dimension: str) -> Category:
         return Category(
             category,
-            local_name(category),
+            get_local_name(category),
             self.label(category),
             self.label(dimension),
             "true" in self.values(category, "nifcat:strict"),
@@ -180,13 +180,13 @@ class Vocabulary:
     def _index_names(self) -> dict[str, str]:
         names: dict[str, str] = {}
         for address in (*sorted(self._groups), *self.categories):
-            spellings = map(local_name, self.values(address, "nifcat:spelling"))
-            for name in (local_name(address), self.label(address), *spellings):
-                if names.setdefault(folded(name), address) != address:
+            spellings = map(get_local_name, self.values(address, "nifcat:spelling"))
+            for name in (get_local_name(address), self.label(address), *spellings):
+                if names.setdefault(fold_name(name), address) != address:
                     raise SettingError(f"two categories are both called {name!r}. Rename one.")
         return names
 
 
 @cache
-def default_vocabulary() -> Vocabulary:
+def load_default_vocabulary() -> Vocabulary:
     return Vocabulary()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nifcat.runtime.errors import OutputError
-from nifcat.runtime.output import StrPath, replacing
+from nifcat.runtime.output import StrPath, open_output
 from nifcat.runtime.resources import PACKAGE
 
 EXAMPLE = PACKAGE / "datasets" / "example"
@@ -20,6 +20,6 @@ def copy_example(directory: StrPath) -> Path:
         if target.is_file() and target.read_bytes() != content:
             raise OutputError(f"{target} exists and differs from the example. Pick another folder.")
     for target, content in files.items():
-        with replacing(target) as out:
+        with open_output(target) as out:
             out.write(content)
     return Path(directory)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pooch
 
-from nifcat.runtime.digests import file_sha256
+from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError, ServiceError
-from nifcat.runtime.feedback import tracked
-from nifcat.runtime.network import cache_folder, checked_url, shown
-from nifcat.runtime.output import StrPath, replacing
+from nifcat.runtime.feedback import track
+from nifcat.runtime.network import check_url, find_cache_folder, redact_url
+from nifcat.runtime.output import StrPath, open_output
 from nifcat.runtime.resources import PACKAGE
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -44,18 +44,18 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
     A file in `directory` that differs from the published one is never replaced.
     """
     files = paper_files()
-    base = shown(checked_url(mirror or GITHUB)).rstrip("/")
+    base = redact_url(check_url(mirror or GITHUB)).rstrip("/")
     cache = pooch.create(
-        path=cache_folder(),
+        path=find_cache_folder(),
         base_url="",
         registry={f"paper/{file.name}": file.sha256 for file in files},
         urls={f"paper/{file.name}": f"{base}/{file.address}" for file in files},
     )
     pooch.get_logger().setLevel("WARNING")
-    for file in tracked("Fetching", files, len(files)):
+    for file in track("Fetching", files, len(files)):
         target = Path(directory, file.name)
         if target.is_file():
-            if file_sha256(target) != file.sha256:
+            if hash_file(target) != file.sha256:
                 raise OutputError(f"{target} is not the published file. Move it away first.")
             continue
         try:
@@ -65,6 +65,6 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
             raise ServiceError(
                 f"could not fetch {base}/{file.address}: {cause}. Try again, or pass --mirror URL."
             ) from error
-        with replacing(target) as out:
+        with open_output(target) as out:
             out.write(Path(cached).read_bytes())
     return [Path(directory, file.name) for file in files]

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pyoxigraph import Literal, Quad, RdfFormat
 
-from nifcat.corpus.links import entity, to_link
-from nifcat.formats.catalog import BY_EXTENSION, extension
+from nifcat.corpus.links import normalize_link, parse_link
+from nifcat.formats.catalog import BY_EXTENSION, get_extension
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import PREFIXES, expand
@@ -56,7 +56,9 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
                 and (quad.object.language or "en").startswith("en")
             )
         found = {
-            name: label for link, label in pairs if (name := entity.__wrapped__(link)) in entities
+            name: label
+            for link, label in pairs
+            if (name := normalize_link.__wrapped__(link)) in entities
         }
         if not found:
             raise source.error(
@@ -69,7 +71,7 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
 
 
 def _syntax(source: Source) -> RdfFormat | None:
-    return SYNTAXES.get(BY_EXTENSION.get(extension(source.path), ""))
+    return SYNTAXES.get(BY_EXTENSION.get(get_extension(source.path), ""))
 
 
 def _value(term: object) -> str:
@@ -111,7 +113,7 @@ def _table_pairs(source: Source, wiki: str, two_links: bool) -> Iterator[Pair]:
         return (
             prefixes[prefix] + local
             if colon and prefix in prefixes
-            else to_link.__wrapped__(cell, wiki)
+            else parse_link.__wrapped__(cell, wiki)
         )
 
     try:

@@ -5,23 +5,23 @@ from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 
-from nifcat.corpus.links import NIL, entity
+from nifcat.corpus.links import NIL, normalize_link
 from nifcat.entities.mappings import read_equalities
-from nifcat.runtime.feedback import step
+from nifcat.runtime.feedback import track_step
 from nifcat.runtime.output import StrPath
 
 
-def representatives(
+def choose_representatives(
     files: Iterable[StrPath], entities: Collection[str], wiki: str
 ) -> dict[str, str]:
     """For each of the entities, the least of them that the files join it to, by any chain."""
     ends = array("q")
     for file in files:
         for pair in read_equalities(file, wiki):
-            one, other = map(entity.__wrapped__, pair)
+            one, other = map(normalize_link.__wrapped__, pair)
             if one != NIL and other != NIL:
                 ends.extend((hash(one), hash(other)))
-    with step("Joining links"):
+    with track_step("Joining links"):
         parents: dict[int, int] = {}
 
         def root(node: int) -> int:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache, partial
 from urllib.parse import quote, unquote
 
-from nifcat.corpus.links import ADDRESS, NO_TITLE, to_link
+from nifcat.corpus.links import ADDRESS, NO_TITLE, parse_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin
-from nifcat.formats.offsets import Claim, place
+from nifcat.formats.offsets import Claim, place_spans
 from nifcat.formats.policy import Reading
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import is_iri, literal, local_name
+from nifcat.rdf.terms import format_literal, get_local_name, is_iri
 from nifcat.runtime.errors import InputError, Place
 
 TYPES = "urn:nifcat:type:"
@@ -29,7 +29,7 @@ def iri_to_name(iri: str, base: str) -> str:
     return name if name == name.strip() and name and name_to_iri(name, base) == iri else iri
 
 
-def whole_number(value: object) -> int | None:
+def parse_integer(value: object) -> int | None:
     """An offset, also as spreadsheets show it: 12.0 or 1,234, but not the ambiguous 12.000."""
     if isinstance(value, str):
         found = _WHOLE.fullmatch(value.strip())
@@ -39,7 +39,7 @@ def whole_number(value: object) -> int | None:
     return int(value) if abs(value) < 1e12 and value == int(value) else None
 
 
-def real_number(value: object) -> float | None:
+def parse_number(value: object) -> float | None:
     """A number, also with a decimal comma or a percent sign."""
     text = str(value)
     try:
@@ -99,7 +99,7 @@ class Builder:
     def link(self, written: str, line: int) -> str:
         if link := self._links.get(written):
             return link
-        link = to_link(written, self.reading.wiki)
+        link = parse_link(written, self.reading.wiki)
         if NO_TITLE.search(written.strip()) and link != written.strip() and "wikipedia.org" in link:
             cause = f"{written!r:.60} is no title; write one link, as NIL or an address if need be"
             self.reading.doubt(partial(Place, self.file, line), cause)
@@ -108,7 +108,7 @@ class Builder:
         return link
 
     def label(self, link: str, name: str) -> None:
-        self.corpus.descriptions.setdefault(f"<{link}>", ((ns.LABEL, literal(name)),))
+        self.corpus.descriptions.setdefault(f"<{link}>", ((ns.LABEL, format_literal(name)),))
 
     def score(self, annotation: Annotation, confidence: object, degree: object) -> None:
         """Set the two numbers. One that is not a number is kept as text, for `validate`."""
@@ -118,30 +118,31 @@ class Builder:
         ):
             if value is None or value == "":
                 continue
-            setattr(annotation, name, number := real_number(value))
+            setattr(annotation, name, number := parse_number(value))
             if number is None:
                 cause = f"the {name} {value!r:.40} is not a number"
                 if not self.reading.as_written:
                     self.reading.doubt(partial(Place, self.file, annotation.line), cause)
                 origin = annotation.origin or Origin()
-                stated = (*origin.unit_statements, (predicate, literal(str(value))))
+                stated = (*origin.unit_statements, (predicate, format_literal(str(value))))
                 annotation.origin = replace(origin, unit_statements=stated)
 
     def suggestions(self, annotation: Annotation, stated: Iterable[tuple[str, object]]) -> None:
         find = self.reading.vocabulary.find
-        annotation.keep_suggestions((find(name), real_number(value)) for name, value in stated)
+        annotation.keep_suggestions((find(name), parse_number(value)) for name, value in stated)
 
     def _categories(self, names: tuple[str, ...]) -> tuple[str, ...]:
         vocabulary = self.reading.vocabulary
         return vocabulary.most_specific(
-            vocabulary.find(name) or ns.PREFIXES["fel"] + quote(local_name(name.strip()), safe="")
+            vocabulary.find(name)
+            or ns.PREFIXES["fel"] + quote(get_local_name(name.strip()), safe="")
             for name in names
             if name.strip()
         )
 
     def _types(self, names: tuple[str, ...]) -> tuple[str, ...]:
         types = {
-            to_link(name) if re.fullmatch(r"Q\d+", name) else name_to_iri(name, TYPES)
+            parse_link(name) if re.fullmatch(r"Q\d+", name) else name_to_iri(name, TYPES)
             for name in map(str.strip, names)
             if name
         }
@@ -172,7 +173,7 @@ class Builder:
             if _agreeing(plain, annotations) > _agreeing(text, annotations):
                 text = document.text = plain
         claims = [Claim(text, a.begin, a.end, a.anchor) for a in annotations]
-        placed = place(claims, self.reading, lambda i: Place(self.file, annotations[i].line))
+        placed = place_spans(claims, self.reading, lambda i: Place(self.file, annotations[i].line))
         document.annotations = []
         for annotation, offsets in zip(annotations, placed, strict=True):
             if offsets:

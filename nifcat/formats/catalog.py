@@ -26,13 +26,13 @@ READABLE = WRITABLE | {"conll": (".conll",), "hipe": ()}
 BY_EXTENSION = {suffix: name for name, suffixes in READABLE.items() for suffix in suffixes}
 
 
-def extension(path: Path) -> str:
+def get_extension(path: Path) -> str:
     """The extension that tells the format, seen through `.gz`."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def output_format(path: StrPath, chosen: str | None = None) -> str:
-    name = chosen or BY_EXTENSION.get(extension(Path(path)))
+def choose_output_format(path: StrPath, chosen: str | None = None) -> str:
+    name = chosen or BY_EXTENSION.get(get_extension(Path(path)))
     if name not in WRITABLE:
         raise OutputError(
             f"cannot tell which format to write to {path}. End its name in .ttl, say, "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nifcat.corpus.vocabulary import Vocabulary, folded
+from nifcat.corpus.vocabulary import Vocabulary, fold_name
 
 _NAMES = {
     "document": "doc docid documentid docname article articleid id file filename",
@@ -36,13 +36,15 @@ _WEAK = ("id", "file", "filename", "url", "name", "label", "offset")
 class Columns:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.dimensions = [dimension.label.lower() for dimension in vocabulary.dimensions]
-        self._by_name = {folded(n): c for c, names in _NAMES.items() for n in (c, *names.split())}
-        self._by_name |= {folded(label): label for label in self.dimensions} | {
+        self._by_name = {
+            fold_name(n): c for c, names in _NAMES.items() for n in (c, *names.split())
+        }
+        self._by_name |= {fold_name(label): label for label in self.dimensions} | {
             "pos": "part of speech"
         }
 
     def is_header(self, cells: Sequence[object]) -> bool:
-        found = {self._by_name.get(folded(str(cell))) for cell in cells}
+        found = {self._by_name.get(fold_name(str(cell))) for cell in cells}
         return "link" in found and not found.isdisjoint({"begin", "mention"})
 
     def is_header_line(self, line: str) -> bool:
@@ -50,7 +52,7 @@ class Columns:
 
     def indexes(self, header: Sequence[object]) -> dict[str, list[int]]:
         """The places in the header that could be each column; an unknown one is under ''."""
-        names = [folded(str(cell)) for cell in header]
+        names = [fold_name(str(cell)) for cell in header]
         found: dict[str, list[int]] = {}
         for index, name in enumerate(names):
             if name:

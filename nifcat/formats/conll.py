@@ -3,7 +3,7 @@
 import io
 import re
 
-from nifcat.corpus.links import yago_link
+from nifcat.corpus.links import parse_yago_name
 from nifcat.corpus.model import Annotation
 from nifcat.formats.builder import Builder
 from nifcat.formats.tokens import TokenText
@@ -50,6 +50,6 @@ def _token(cells: list[str], number: int, tokens: TokenText, builder: Builder) -
         link = (
             builder.link(written, number)
             if written.startswith(("http", "--NME"))
-            else yago_link(written, builder.reading.wiki)
+            else parse_yago_name(written, builder.reading.wiki)
         )
         tokens.mention([Annotation(*span, link, line=number)])

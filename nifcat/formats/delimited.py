@@ -10,7 +10,7 @@ from nifcat.corpus.model import Corpus
 from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.columns import Columns
-from nifcat.runtime.spreadsheet import csv_lines, from_text
+from nifcat.runtime.spreadsheet import format_csv_lines, unescape_formula
 
 TITLE_LINES = 100
 
@@ -45,7 +45,7 @@ def read(text: str, builder: Builder) -> None:
         line = titles + 1
         try:
             for cells in reader:
-                yield line, [from_text(cell) if cell[:1] == "'" else cell for cell in cells]
+                yield line, [unescape_formula(cell) if cell[:1] == "'" else cell for cell in cells]
                 line = titles + reader.line_num + 1
         except csv.Error as error:
             raise builder.error(line, f"a quoted cell is not closed properly ({error}).") from None
@@ -67,5 +67,5 @@ def write(corpus: Corpus, delimiter: str) -> Iterator[str]:
     columns = sheet.used_columns(rows, corpus)
     # Without the byte-order mark, Excel takes UTF-8 for a Windows code page.
     yield "\ufeff"
-    yield from csv_lines([columns], delimiter)
-    yield from csv_lines(([row.get(c) for c in columns] for row in rows), delimiter)
+    yield from format_csv_lines([columns], delimiter)
+    yield from format_csv_lines(([row.get(c) for c in columns] for row in rows), delimiter)

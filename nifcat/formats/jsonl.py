@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nifcat.corpus.links import NIL_LINK, short_link
+from nifcat.corpus.links import NIL_LINK, shorten_link
 from nifcat.corpus.model import BY_LINE, Annotation, Corpus, Document
-from nifcat.formats.builder import TYPES, Builder, iri_to_name, whole_number
+from nifcat.formats.builder import TYPES, Builder, iri_to_name, parse_integer
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import literal, value_of
+from nifcat.rdf.terms import format_literal, read_value
 
 Line = dict[str, Any]
 
-TITLE = ns.term("dct:title")
+TITLE = ns.expand_term("dct:title")
 _PREDICTIONS = ("entity_mentions", "predictions")
 _IDS = ("iri", "id", "doc_id", "docid", "document_id", "document")
 _LINKS = ("entity_id", "entity_reference", "entity", "link", "uri", "qid")
@@ -91,7 +91,7 @@ def _document(line: Line, number: int, position: int, builder: Builder) -> Docum
         document, number, str(line.get("corpus") or ""), str(line.get("language") or "")
     )
     if line.get("title") not in (None, "", name):
-        document.statements = ((TITLE, literal(str(line["title"]))),)
+        document.statements = ((TITLE, format_literal(str(line["title"]))),)
     if line.get("evaluation_span") is not None:
         document.evaluation_span = _pair(line["evaluation_span"])
         if (
@@ -107,7 +107,7 @@ def _document(line: Line, number: int, position: int, builder: Builder) -> Docum
 def _pair(value: object) -> tuple[int, int] | None:
     if not isinstance(value, list) or len(value) != 2:
         return None
-    begin, end = map(whole_number, value)
+    begin, end = map(parse_integer, value)
     return None if begin is None or end is None else (begin, end)
 
 
@@ -160,17 +160,17 @@ def write(corpus: Corpus, flavour: str) -> Iterator[str]:
         # ELEVANT wants a number for an id.
         numbered = re.fullmatch(r"0|[1-9]\d{0,14}", name)
         line: Line = {"id": int(name)} if numbered else {"id": number, "iri": name}
-        line["title"] = next((value_of(v) for p, v in document.statements if p == TITLE), name)
+        line["title"] = next((read_value(v) for p, v in document.statements if p == TITLE), name)
         line |= {"text": document.text, "language": document.language, "corpus": document.corpus}
         whole = None if document.text is None else (0, len(document.text))
         line["evaluation_span"] = document.evaluation_span or whole
         entries = []
         for index, a in enumerate(a for same in document.mentions().values() for a in same):
             link = corpus.followed(a.link)
-            entry = _core(a, short_link(link, None), index, flavour)
+            entry = _core(a, shorten_link(link, None), index, flavour)
             entry |= {"name": labels.get(a.link), "anchor": a.anchor}
             entry["type"] = (
-                "|".join(short_link(iri_to_name(t, TYPES), None) for t in a.types) or None
+                "|".join(shorten_link(iri_to_name(t, TYPES), None) for t in a.types) or None
             )
             entry["categories"] = [corpus.vocabulary.name(c) for c in a.categories] or None
             entry |= {

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from urllib.parse import quote
 
-from nifcat.corpus.links import NIL, NIL_LINK, entity, short_link
+from nifcat.corpus.links import NIL, NIL_LINK, normalize_link, shorten_link
 from nifcat.corpus.model import Annotation, Corpus
-from nifcat.formats.builder import Builder, iri_to_name, real_number, whole_number
+from nifcat.formats.builder import Builder, iri_to_name, parse_integer, parse_number
 from nifcat.rdf.namespaces import DOCUMENTS
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 
 _NO_TYPE = "NA"
 _PLAIN = re.compile(r"\d{1,12}").fullmatch
@@ -20,13 +20,13 @@ _EXPECTED = (
 
 
 def read(text: str, builder: Builder) -> None:
-    name, annotations, numbers = None, [], lru_cache(4096)(real_number)
+    name, annotations, numbers = None, [], lru_cache(4096)(parse_number)
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         cells = line.rstrip().split("\t")
         if line.startswith('"'):
             cells = [cell.removeprefix('"').removesuffix('"').replace('""', '"') for cell in cells]
         if len(cells) < 3 or not (_PLAIN(cells[1]) and _PLAIN(cells[2])):
-            offsets = [whole_number(cell) for cell in cells[1:3]]
+            offsets = [parse_integer(cell) for cell in cells[1:3]]
             if len(cells) < 3 or None in offsets:
                 if line.strip():
                     builder.skip(number, _EXPECTED)
@@ -62,8 +62,8 @@ def write(corpus: Corpus) -> Iterator[str]:
             candidates = []
             for a in sorted(annotations, key=lambda a: -(a.confidence or 0)):
                 link = corpus.followed(a.link)
-                target = NIL if entity(link) == NIL else short_link(link, "en")
-                kind = local_name(a.types[0]) if a.types else _NO_TYPE
+                target = NIL if normalize_link(link) == NIL else shorten_link(link, "en")
+                kind = get_local_name(a.types[0]) if a.types else _NO_TYPE
                 candidates.append(
                     f"{target}\t{1.0 if a.confidence is None else a.confidence}\t{kind}"
                 )

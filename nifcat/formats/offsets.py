@@ -68,7 +68,7 @@ def _fits(claim: Claim, offsets: Offsets | None) -> bool:
     return text is None or (end <= len(text) and claim.anchor in (None, text[begin:end]))
 
 
-def place(
+def place_spans(
     claims: Sequence[Claim], reading: Reading, where: Callable[[int], Place]
 ) -> list[Offsets | None]:
     """The offsets for each claim of one document, or None for a mention that is skipped.

@@ -8,7 +8,7 @@ from nifcat.corpus.model import Corpus
 from nifcat.formats import conll, delimited, hipe, jsonl, neleval
 from nifcat.formats.builder import Builder
 from nifcat.formats.source import Source
-from nifcat.runtime.feedback import step
+from nifcat.runtime.feedback import track_step
 
 JSONL = ("jsonl", "elevant-predictions", "simple-jsonl")
 _READERS: dict[str, Callable[[str, Builder], None]] = {
@@ -28,7 +28,7 @@ _WRITERS: dict[str, Callable[[Corpus], Iterator[str]]] = {
 
 
 def read(source: Source, format: str, builder: Builder, by_header: bool) -> None:
-    with step(f"Reading {source.path.name}"):
+    with track_step(f"Reading {source.path.name}"):
         if format == "xlsx":
             from nifcat.formats import xlsx
 
@@ -50,7 +50,7 @@ def _kind_of_tsv(text: str, builder: Builder) -> str:
 
 
 def write(corpus: Corpus, format: str, out: IO[bytes]) -> None:
-    with step(f"Writing {corpus.name}"):
+    with track_step(f"Writing {corpus.name}"):
         if format == "xlsx":
             from nifcat.formats import xlsx
 

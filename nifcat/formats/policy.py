@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from nifcat.corpus.links import wiki_language
+from nifcat.corpus.links import parse_wiki_language
 from nifcat.corpus.model import Corpus
-from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
+from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
 from nifcat.runtime.errors import InputError, Place
-from nifcat.runtime.feedback import notice, plural
+from nifcat.runtime.feedback import notify, pluralize
 
 NO_ANNOTATIONS = (
     "no annotations found. Each needs a document, offsets and a link (itsrdf:taIdentRef)."
@@ -31,9 +31,9 @@ _REPAIRS = {
 def describe_repairs(repairs: Counter[str]) -> list[str]:
     """One phrase for each kind. A kind that is not listed above is a way of counting offsets."""
     return [
-        plural(count, *_REPAIRS[kind])
+        pluralize(count, *_REPAIRS[kind])
         if kind in _REPAIRS
-        else f"{plural(count, 'span')} recounted from {kind}"
+        else f"{pluralize(count, 'span')} recounted from {kind}"
         for kind, count in repairs.items()
         if count
     ]
@@ -54,7 +54,7 @@ def announce_repairs(corpora: Sequence[Corpus]) -> None:
     if repaired := [corpus for corpus in corpora if corpus.repairs]:
         repairs = describe_repairs(sum((corpus.repairs for corpus in repaired), Counter()))
         where = repaired[0].name if len(repaired) == 1 else f"{len(repaired)} sets"
-        notice(f"Repairs in {where}: {', '.join(repairs)}. `nifcat validate` shows where.")
+        notify(f"Repairs in {where}: {', '.join(repairs)}. `nifcat validate` shows where.")
 
 
 @dataclass
@@ -104,7 +104,7 @@ class Reading:
 def start_reading(options: ReadOptions) -> Reading:
     if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    vocabulary = options.get("vocabulary") or default_vocabulary()
+    vocabulary = options.get("vocabulary") or load_default_vocabulary()
     return Reading(
-        vocabulary, options.get("keep_going", False), wiki_language(options.get("kb") or "en")
+        vocabulary, options.get("keep_going", False), parse_wiki_language(options.get("kb") or "en")
     )

@@ -11,17 +11,17 @@ from urllib.parse import quote
 from nifcat.corpus.model import BY_LINE, Corpus, Document
 from nifcat.formats import plain
 from nifcat.formats.builder import Builder
-from nifcat.formats.catalog import BY_EXTENSION, READABLE, extension
+from nifcat.formats.catalog import BY_EXTENSION, READABLE, get_extension
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
-from nifcat.formats.source import Source, split_argument, stem
+from nifcat.formats.source import Source, get_stem, split_argument
 from nifcat.runtime.errors import InputError, Place, SettingError
-from nifcat.runtime.feedback import notice, step
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.feedback import notify, track_step
+from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
-from nifcat.runtime.parallel import shared_out
+from nifcat.runtime.parallel import map_in_two_processes
 
 if TYPE_CHECKING:
     import rdflib
@@ -62,13 +62,13 @@ def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
         raise InputError(Place(str(path)), "no such file or folder. Check the path.")
     sources = []
     for file in _folder(path, bool(chosen)) if path.is_dir() else [path]:
-        if not (found := chosen or BY_EXTENSION.get(extension(file))):
+        if not (found := chosen or BY_EXTENSION.get(get_extension(file))):
             raise InputError(
                 Place(str(file)),
                 f"unknown extension. Name its format with --from: {', '.join(READABLE)}.",
             )
         sources.append((Source(file, options.get("encoding")), found))
-    default = path.resolve().name if path.is_dir() else stem(path)
+    default = path.resolve().name if path.is_dir() else get_stem(path)
     return SetFiles(name or default, bool(name), path, bool(chosen), tuple(sources))
 
 
@@ -77,13 +77,15 @@ def _folder(path: Path, any_extension: bool) -> list[Path]:
         entries = sorted(e for e in path.iterdir() if not e.name.startswith((".", "~$")))
     except OSError as error:
         raise InputError(Place(str(path)), f"cannot list it: {error.strerror}.") from None
-    files = [e for e in entries if e.is_file() and (any_extension or extension(e) in BY_EXTENSION)]
+    files = [
+        e for e in entries if e.is_file() and (any_extension or get_extension(e) in BY_EXTENSION)
+    ]
     if not files:
         nested = any(entry.is_dir() for entry in entries)
         remedy = f"For one set in each subfolder, write {path}/*." if nested else "Check the path."
         raise InputError(Place(str(path)), f"this folder has no annotation files. {remedy}")
-    if left := [e.name for e in entries if e not in files and extension(e) != ".md"]:
-        notice(f"{path}: did not read {', '.join(left[:5])}{', …' if left[5:] else ''}.")
+    if left := [e.name for e in entries if e not in files and get_extension(e) != ".md"]:
+        notify(f"{path}: did not read {', '.join(left[:5])}{', …' if left[5:] else ''}.")
     return files
 
 
@@ -129,8 +131,10 @@ def read_located(
         is_gold = gold_first and files is given[0]
         return read_files(files, replace(start_reading(options), prefers_gold=is_gold))
 
-    with collector_paused(), step("Reading"):
-        fresh = shared_out(job, unread, sizes) if sum(sizes) > 1e6 else list(map(job, unread))
+    with pause_collector(), track_step("Reading"):
+        fresh = (
+            map_in_two_processes(job, unread, sizes) if sum(sizes) > 1e6 else list(map(job, unread))
+        )
     for item, corpus in zip(unread, fresh, strict=True):
         corpus.vocabulary = vocabulary
         if names[item.name] > 1 and not item.named:
@@ -150,12 +154,12 @@ def _from_rdflib(graph: "rdflib.Graph", number: int, options: ReadOptions) -> Co
 
 
 def read_files(files: SetFiles, reading: Reading) -> Corpus:
-    with collector_paused():
+    with pause_collector():
         corpus = read_graph(files.graph(), files.name, reading)
         known = {document.iri: document for document in corpus.documents}
         for source, format in files.sources:
             if format not in SYNTAXES:
-                builder = Builder(corpus, str(source.path), stem(source.path), reading)
+                builder = Builder(corpus, str(source.path), get_stem(source.path), reading)
                 plain.read(source, format, builder, by_header=not files.format_given)
                 for document in builder.finish():
                     _add(document, known, corpus)

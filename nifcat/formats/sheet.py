@@ -6,12 +6,12 @@ from functools import partial
 from typing import cast
 
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.formats.builder import TYPES, Builder, iri_to_name, whole_number
+from nifcat.formats.builder import TYPES, Builder, iri_to_name, parse_integer
 from nifcat.formats.columns import Columns
 from nifcat.rdf.namespaces import DOCUMENTS
 from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import Place
-from nifcat.runtime.feedback import notice
+from nifcat.runtime.feedback import notify
 
 AROUND = 40
 DOCUMENT_COLUMNS = ("corpus", "language", "evaluation span", "text")
@@ -66,7 +66,7 @@ def _places(
 ) -> dict[str, int]:
     indexes = columns.indexes(header)
     if unknown := indexes.pop("", None):
-        notice(f"{builder.file}: did not read the columns {', '.join(header[i] for i in unknown)}.")
+        notify(f"{builder.file}: did not read the columns {', '.join(header[i] for i in unknown)}.")
     for column, found in indexes.items():
         if len(found) > 1:
             names = " and ".join(header[i] for i in found)
@@ -108,7 +108,10 @@ def read_document(row: Cells, number: int, builder: Builder) -> Document | None:
 
 
 def _span(row: Cells) -> tuple[int, int] | None:
-    begin, last = whole_number(row.get("begin")), whole_number(row.get("end") or row.get("length"))
+    begin, last = (
+        parse_integer(row.get("begin")),
+        parse_integer(row.get("end") or row.get("length")),
+    )
     if begin is not None and not ("end" in row or "length" in row) and "mention" in row:
         last = len(row["mention"])
     if begin is None or last is None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from nifcat.runtime.errors import InputError, Place, SettingError
-from nifcat.runtime.feedback import notice, step
+from nifcat.runtime.feedback import notify, track_step
 from nifcat.runtime.output import StrPath
 
 _PIECE = 1 << 16
@@ -23,7 +23,7 @@ MOST_EXPANSION = 200
 """How many times its size a file may unpack to, beyond `SMALL` bytes. Real NIF reaches about 40."""
 
 
-def stem(path: Path) -> str:
+def get_stem(path: Path) -> str:
     name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
     # A file's name need not be valid text, and a set's name must.
     return name.encode(errors="replace").decode()
@@ -118,12 +118,12 @@ class Source:
         if "\0" in text[:1000] or not encoding.startswith(("utf-", "windows-1252")):
             raise self._not_text(None)
         if encoding == "windows-1252":
-            notice(f"{self.path} is not UTF-8, so it was read as Windows-1252. See --encoding.")
+            notify(f"{self.path} is not UTF-8, so it was read as Windows-1252. See --encoding.")
         return text
 
     def pieces(self) -> Iterator[str]:
         """The text in large pieces, with progress."""
-        with self.open() as text, step(f"Reading {self.path.name}") as reading:
+        with self.open() as text, track_step(f"Reading {self.path.name}") as reading:
             reading.total = None if self.path.suffix.lower() == ".gz" else self.path.stat().st_size
             while piece := text.read(_PIECE):
                 reading.done += len(piece)

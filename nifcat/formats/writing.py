@@ -8,18 +8,18 @@ from typing import IO, cast
 
 from nifcat.corpus.model import Corpus
 from nifcat.formats import jsonl, plain
-from nifcat.formats.catalog import output_format
+from nifcat.formats.catalog import choose_output_format
 from nifcat.formats.nif.syntax import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import LABEL
-from nifcat.runtime.feedback import notice
-from nifcat.runtime.memory import collector_paused
-from nifcat.runtime.output import StrPath, replacing
+from nifcat.runtime.feedback import notify
+from nifcat.runtime.memory import pause_collector
+from nifcat.runtime.output import StrPath, open_output
 
 
 @contextmanager
-def compressed(stream: IO[bytes], path: StrPath) -> Iterator[IO[bytes]]:
+def compress_by_name(stream: IO[bytes], path: StrPath) -> Iterator[IO[bytes]]:
     """The stream, gzipped if the path says so. No time stamp goes in, so runs agree."""
     if Path(path).suffix.lower() != ".gz":
         yield stream
@@ -34,15 +34,19 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
     The file is written whole or not at all, and never over one that the corpus was read from.
     A notice says what the format could not hold.
     """
-    name = output_format(path, format)
-    with replacing(path, corpus.inputs) as file, compressed(file, path) as out, collector_paused():
+    name = choose_output_format(path, format)
+    with (
+        open_output(path, corpus.inputs) as file,
+        compress_by_name(file, path) as out,
+        pause_collector(),
+    ):
         if name in SYNTAXES:
             turtle.write(to_turtle(corpus), out, SYNTAXES[name], corpus.iri)
         else:
             plain.write(corpus, name, out)
     lost = [] if name in SYNTAXES else list(_left_out(corpus, name))
     if lost := lost + [f"the field {field}" for field in sorted(corpus.unread)]:
-        notice(f"Left out of {path}: {', '.join(lost)}.")
+        notify(f"Left out of {path}: {', '.join(lost)}.")
 
 
 def _left_out(corpus: Corpus, format: str) -> Iterator[str]:

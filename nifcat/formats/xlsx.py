@@ -15,7 +15,7 @@ from nifcat.formats.builder import Builder
 from nifcat.formats.columns import Columns
 from nifcat.formats.source import Source
 from nifcat.runtime.errors import OutputError
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 
 MOST_ROWS = 1_048_575
 CELL = 16_000
@@ -90,7 +90,7 @@ def write(corpus: Corpus, out: IO[bytes]) -> None:
         # A fixed date, so that the same corpus gives the same bytes.
         book.set_properties({"title": corpus.name, "created": datetime(2000, 1, 1)})
         cells = (
-            [row.get(column) for column in columns] for row in tracked("Writing", rows, len(rows))
+            [row.get(column) for column in columns] for row in track("Writing", rows, len(rows))
         )
         annotations = _worksheet(book, "Annotations", columns, cells)
         annotations.autofilter(0, 0, len(rows), len(columns) - 1)

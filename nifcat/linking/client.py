@@ -17,7 +17,7 @@ from nifcat.linking.service import Failure, Found, Passage, Refusal, Service
 from nifcat.linking.spans import checked
 from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import InputError
-from nifcat.runtime.network import USER_AGENT, cause_of, scrubbed
+from nifcat.runtime.network import USER_AGENT, describe_failure, scrub_secrets
 from nifcat.runtime.output import write_text
 
 RETRY_PAUSES = (1.0, 2.0, 4.0, 8.0)
@@ -78,7 +78,7 @@ class Client:
         try:
             found = self._ask(url, request, passage)
         except (Failure, Refusal) as error:
-            raise type(error)(scrubbed(str(error), self._key)) from None
+            raise type(error)(scrub_secrets(str(error), self._key)) from None
         write_text(file, json.dumps(found))
         return found
 
@@ -132,7 +132,7 @@ class Client:
                     if time.monotonic() > deadline or len(body) > LARGEST_REPLY:
                         raise _Passing("its reply was too slow or too large")
         except (requests.RequestException, HTTPError) as error:
-            raise _Passing(cause_of(error)) from None
+            raise _Passing(describe_failure(error)) from None
         if response.status_code != 200:
             raise self._error(response, body.decode(errors="replace"))
         return bytes(body)

@@ -7,7 +7,7 @@ from operator import index
 from pathlib import Path
 from typing import Any
 
-from nifcat.corpus.links import to_link
+from nifcat.corpus.links import parse_link
 from nifcat.linking.service import Failure, Found, Passage
 from nifcat.linking.spans import checked
 from nifcat.runtime.errors import SettingError
@@ -38,7 +38,7 @@ def call(
             )
             begin, end, link = row["begin"], row["end"], row["link"]
             score = None if row.get("confidence") is None else float(row["confidence"])
-            found.append(Found(index(begin), index(end), to_link(link or "NIL", wiki), score))
+            found.append(Found(index(begin), index(end), parse_link(link or "NIL", wiki), score))
     except Exception as error:
         raise Failure(f"{type(error).__name__}: {error}") from error
     return checked(found, passage.text, counts_utf16=False)

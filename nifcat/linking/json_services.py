@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from nifcat.corpus.links import NIL_LINK, article_link, to_link, yago_link
+from nifcat.corpus.links import NIL_LINK, make_article_link, parse_link, parse_yago_name
 from nifcat.linking.service import Failure, Found, Passage, Refusal, Service
 
 _JSON = {"Accept": "application/json"}
@@ -48,7 +48,9 @@ def _read_spotlight(body: bytes, _: Passage) -> list[Found]:
     for resource in reply.get("Resources", ()):
         begin, words = int(resource["@offset"]), str(resource["@surfaceForm"])
         score = _number(resource.get("@similarityScore"))
-        found.append(Found(begin, begin + _units(words), to_link(resource["@URI"]), score, words))
+        found.append(
+            Found(begin, begin + _units(words), parse_link(resource["@URI"]), score, words)
+        )
     return found
 
 
@@ -57,7 +59,7 @@ def _read_tagme(body: bytes, passage: Passage) -> list[Found]:
         Found(
             int(a["start"]),
             int(a["end"]),
-            article_link(a["title"], passage.language),
+            make_article_link(a["title"], passage.language),
             _number(a.get("rho")),
             a.get("spot"),
         )
@@ -77,7 +79,7 @@ def _read_babelfy(body: bytes, _: Passage) -> list[Found]:
         Found(
             int(a["charFragment"]["start"]),
             int(a["charFragment"]["end"]) + 1,
-            to_link(a["DBpediaURL"]),
+            parse_link(a["DBpediaURL"]),
             _number(a.get("score")),
         )
         for a in reply
@@ -94,7 +96,7 @@ def _read_aida(body: bytes, passage: Passage) -> list[Found]:
             link = (
                 NIL_LINK
                 if name.endswith(("--NME--", "--OOKBE--"))
-                else yago_link(name, passage.language)
+                else parse_yago_name(name, passage.language)
             )
             score = _number(best.get("disambiguationScore"))
             found.append(

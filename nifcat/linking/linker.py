@@ -11,7 +11,7 @@ from nifcat.linking import json_services, nif_services
 from nifcat.linking.functions import Function
 from nifcat.linking.service import Service
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.network import checked_url, shown
+from nifcat.runtime.network import check_url, redact_url
 
 SERVICES = json_services.SERVICES | nif_services.SERVICES
 POLITE_RATE = 2.0
@@ -71,7 +71,7 @@ class Linker:
             return
         if not self.address:
             raise SettingError(f"{self.name} has no public host. Give your own with --url.")
-        checked_url(self.address)
+        check_url(self.address)
         if self.given_spans and not service.takes_spans:
             raise SettingError(
                 f"{self.name} cannot be given spans. Use evaluate --measure disambiguation."
@@ -93,7 +93,7 @@ class Linker:
 
     @property
     def address(self) -> str:
-        return shown(self.url or self.service.url or "") if self.service else ""
+        return redact_url(self.url or self.service.url or "") if self.service else ""
 
     @property
     def host(self) -> str:

@@ -6,14 +6,14 @@ from typing import Any
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.corpus.vocabulary import default_vocabulary
+from nifcat.corpus.vocabulary import load_default_vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
-from nifcat.formats.nif.writer import offset_clauses
+from nifcat.formats.nif.writer import format_offsets
 from nifcat.formats.policy import Reading
 from nifcat.linking.service import Failure, Found, Passage, Service
 from nifcat.rdf import turtle
-from nifcat.rdf.terms import literal
+from nifcat.rdf.terms import format_literal
 from nifcat.runtime.digests import digest
 
 _ACCEPT = "text/turtle, application/x-turtle;q=0.9"
@@ -23,14 +23,17 @@ def _ask_nif(passage: Passage, parameters: Mapping[str, str]) -> dict[str, Any]:
     # GERBIL's libraries expect an http IRI that ends in the offsets, and typed nodes.
     text, stem = passage.text, f"<http://example.org/nifcat/{digest(passage.text, 8)}#char="
     context = f"{stem}0,{len(text)}>"
-    clauses = ["a nif:RFC5147String, nif:String, nif:Context", f"nif:isString {literal(text)}"]
-    body = turtle.header(["nif", "xsd"]) + turtle.block(
-        context, [*clauses, offset_clauses(0, len(text))]
+    clauses = [
+        "a nif:RFC5147String, nif:String, nif:Context",
+        f"nif:isString {format_literal(text)}",
+    ]
+    body = turtle.format_prefixes(["nif", "xsd"]) + turtle.format_block(
+        context, [*clauses, format_offsets(0, len(text))]
     )
     for begin, end in passage.spans or ():
         clauses = ["a nif:RFC5147String, nif:String, nif:Phrase", f"nif:referenceContext {context}"]
-        clauses += [f"nif:anchorOf {literal(text[begin:end])}", offset_clauses(begin, end)]
-        body += turtle.block(f"{stem}{begin},{end}>", clauses)
+        clauses += [f"nif:anchorOf {format_literal(text[begin:end])}", format_offsets(begin, end)]
+        body += turtle.format_block(f"{stem}{begin},{end}>", clauses)
     query = dict(parameters)
     headers = {
         "Content-Type": f"{query.pop('content-type', 'text/turtle')}; charset=UTF-8",
@@ -41,7 +44,7 @@ def _ask_nif(passage: Passage, parameters: Mapping[str, str]) -> dict[str, Any]:
 
 def _read_nif(body: bytes, passage: Passage) -> list[Found]:
     graph = Graph.of_quads(parse(body.decode("utf-8-sig"), RdfFormat.TURTLE, lenient=True))
-    documents = read_graph(graph, "reply", Reading(default_vocabulary())).documents
+    documents = read_graph(graph, "reply", Reading(load_default_vocabulary())).documents
     # An empty reply is valid Turtle, and must not pass for a text with no entities.
     if len(documents) != 1 or documents[0].text not in (passage.text, None):
         raise Failure("its reply does not repeat the text that was sent")

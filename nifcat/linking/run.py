@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple, Unpack
 
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.corpus.passages import pieces, sentence_starts
+from nifcat.corpus.passages import cut_into_pieces, find_sentence_starts
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.linking import functions
@@ -18,10 +18,10 @@ from nifcat.linking.client import Client
 from nifcat.linking.linker import Linker
 from nifcat.linking.service import Failure, Found, Passage, Refusal
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import literal
+from nifcat.rdf.terms import format_literal
 from nifcat.runtime.errors import InputError, Place, ServiceError
-from nifcat.runtime.feedback import notice, plural, tracked
-from nifcat.runtime.network import cache_folder
+from nifcat.runtime.feedback import notify, pluralize, track
+from nifcat.runtime.network import find_cache_folder
 
 FAILURES_IN_A_ROW = 10
 """After so many the service is taken to be down, and the rest is not tried."""
@@ -68,10 +68,12 @@ def _jobs(document: Document, linker: Linker) -> Iterator[_Job]:
     language = (document.language or linker.language or "en").lower().partition("-")[0]
     spans = list(document.mentions()) if linker.given_spans else []
     uncut = {at for begin, end in spans for at in range(begin + 1, end)}
-    starts = [at for at in sentence_starts(document) if at not in uncut] if linker.sentences else []
+    starts = (
+        [at for at in find_sentence_starts(document) if at not in uncut] if linker.sentences else []
+    )
     limit = linker.longest or (linker.service.longest if linker.service else len(text))
     for start, stop in pairwise([0, *starts, len(text)]):
-        for begin, end in pieces(text, start, stop, limit, uncut):
+        for begin, end in cut_into_pieces(text, start, stop, limit, uncut):
             begin += len(text[begin:end]) - len(text[begin:end].lstrip())
             words = text[begin:end].rstrip()
             inside = spans[bisect_left(spans, (begin,)) : bisect_left(spans, (end,))]
@@ -92,7 +94,7 @@ def _attempt(ask: Callable[[Passage], list[Found]], passage: Passage) -> Reply:
 
 def _collect(passages: Sequence[Passage], replies: Iterator[Reply]) -> dict[Passage, Reply]:
     collected, failures = {}, 0
-    for passage, reply in tracked("Linking", zip(passages, replies, strict=True), len(passages)):
+    for passage, reply in track("Linking", zip(passages, replies, strict=True), len(passages)):
         collected[passage] = reply
         failures = 0 if isinstance(reply, list) else failures + 1
         if failures >= FAILURES_IN_A_ROW:
@@ -102,12 +104,14 @@ def _collect(passages: Sequence[Passage], replies: Iterator[Reply]) -> dict[Pass
 
 def _from_service(passages: Sequence[Passage], linker: Linker, name: str) -> dict[Passage, Reply]:
     assert linker.service
-    notice(f"Sending the text of {name} to {linker.host}, in {plural(len(passages), 'request')}.")
+    notify(
+        f"Sending the text of {name} to {linker.host}, in {pluralize(len(passages), 'request')}."
+    )
     client = Client(
         linker.service,
         linker.address,
         linker.all_parameters,
-        cache_folder() / "replies",
+        find_cache_folder() / "replies",
         fresh=linker.fresh,
         rate=linker.requests_a_second,
         timeout=linker.timeout,
@@ -133,8 +137,9 @@ def _from_service(passages: Sequence[Passage], linker: Linker, name: str) -> dic
             "so the same command goes on from here."
         )
     if client.cached:
-        notice(
-            f"{plural(client.cached, 'reply', 'replies')} came from the cache. --fresh asks again."
+        notify(
+            f"{pluralize(client.cached, 'reply', 'replies')} came from the cache. "
+            "--fresh asks again."
         )
     return replies
 
@@ -147,7 +152,9 @@ def _check_whole(jobs: Sequence[_Job], replies: dict[Passage, Reply], linker: Li
     }
     if not failed:
         return
-    lines = [f"{linker.name} failed on {plural(len(failed), 'document')}, so nothing was written."]
+    lines = [
+        f"{linker.name} failed on {pluralize(len(failed), 'document')}, so nothing was written."
+    ]
     lines += [f"  {iri}: {cause}" for iri, cause in failed.items()]
     if any(job.passage not in replies for job in jobs):
         lines.append(f"The run was stopped after {FAILURES_IN_A_ROW} failures in a row.")
@@ -185,13 +192,20 @@ def _predictions(
         "given-spans": linker.given_spans or None,
     }
     run = "_:linking"
-    about = [(ns.TYPE, ns.term("prov:Activity")), (ns.LABEL, literal(f"Linking by {linker.name}"))]
+    about = [
+        (ns.TYPE, ns.expand_term("prov:Activity")),
+        (ns.LABEL, format_literal(f"Linking by {linker.name}")),
+    ]
     if linker.service:
-        about.append((ns.term("prov:atLocation"), literal(linker.address)))
+        about.append((ns.expand_term("prov:atLocation"), format_literal(linker.address)))
     stated = [*settings.items(), *linker.all_parameters.items()]
-    about += [(ns.term("nifcat:setting"), literal(f"{k}={v}")) for k, v in stated if v is not None]
+    about += [
+        (ns.expand_term("nifcat:setting"), format_literal(f"{k}={v}"))
+        for k, v in stated
+        if v is not None
+    ]
     corpus.descriptions = {
-        f"<{corpus.iri}>": ((ns.term("prov:wasGeneratedBy"), run),),
+        f"<{corpus.iri}>": ((ns.expand_term("prov:wasGeneratedBy"), run),),
         run: tuple(about),
     }
     return corpus

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from nifcat.rdf.namespaces import prefixed
+from nifcat.rdf.namespaces import abbreviate
 from nifcat.runtime.resources import PACKAGE
 from nifcat.runtime.version import __version__
 
@@ -21,7 +21,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"prefixed": prefixed, "thousands": "{:,}".format}
+    environment.filters |= {"prefixed": abbreviate, "thousands": "{:,}".format}
     environment.tests["web"] = lambda iri: str(iri).startswith(("http://", "https://"))
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals |= {"version": __version__}

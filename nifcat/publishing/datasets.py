@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nifcat.corpus.model import Corpus, set_iri
+from nifcat.corpus.model import Corpus, make_set_iri
 from nifcat.corpus.pairing import twins
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
@@ -14,19 +14,19 @@ from nifcat.formats.reading import SetFiles, SetLike, locate_all, read_located
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import NifcatError, SettingError
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.feedback import pluralize
 from nifcat.scoring.statistics import Statistics, stats
 from nifcat.validation.findings import Validation
 from nifcat.validation.validator import validate
 
-_CUBE = ns.term("qb:DataSet")
+_CUBE = ns.expand_term("qb:DataSet")
 
 
 class InvalidDataError(NifcatError):
     """A set has violations, so it was not published."""
 
     def __init__(self, name: str, validation: Validation) -> None:
-        violations = plural(validation.count("violation"), "violation")
+        violations = pluralize(validation.count("violation"), "violation")
         super().__init__(
             f"{name} has {violations}, so nothing was published. Correct them (nifcat convert "
             "--fix does some), or pass --force, which the metadata then records."
@@ -53,12 +53,12 @@ class Dataset:
         if self.corpus:
             yield from to_turtle(self.corpus, self.twins, name_blanks)
             return
-        yield turtle.header()
-        yield turtle.block(f"<{self.iri}>", ["a nifcat:PublishedGraph"])
+        yield turtle.format_prefixes()
+        yield turtle.format_block(f"<{self.iri}>", ["a nifcat:PublishedGraph"])
         for subject, node in sorted(self.cube.nodes.items() if self.cube else ()):
-            if ns.term("nifcat:PublishedGraph") not in node[ns.TYPE]:
-                yield turtle.block(
-                    subject, turtle.properties(sorted(set(node.others(frozenset()))))
+            if ns.expand_term("nifcat:PublishedGraph") not in node[ns.TYPE]:
+                yield turtle.format_block(
+                    subject, turtle.format_properties(sorted(set(node.others(frozenset()))))
                 )
 
     @property
@@ -112,4 +112,4 @@ def _cube(files: SetFiles, base: str | None) -> Dataset | None:
     nodes = graph.nodes.values()
     if any(node[ns.LINK] for node in nodes) or not any(_CUBE in node[ns.TYPE] for node in nodes):
         return None
-    return Dataset(files.name, set_iri(files.name, base), files.paths, cube=graph)
+    return Dataset(files.name, make_set_iri(files.name, base), files.paths, cube=graph)

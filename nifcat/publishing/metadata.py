@@ -9,11 +9,11 @@ from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import PREFIXES
-from nifcat.rdf.terms import is_iri, literal
-from nifcat.runtime.digests import file_sha256
+from nifcat.rdf.terms import format_literal, is_iri
+from nifcat.runtime.digests import hash_file
 from nifcat.runtime.version import __version__
 
-HEADER = turtle.header([*turtle.NIF_PREFIXES, "dcat", "foaf", "spdx", "void"])
+HEADER = turtle.format_prefixes([*turtle.NIF_PREFIXES, "dcat", "foaf", "spdx", "void"])
 _MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
@@ -35,10 +35,12 @@ def _stated(publication: Publication, about: str) -> tuple[list[str], str]:
         )
         clauses.append(f"dct:creator {name}")
         if name != f"<{creator}>":
-            agent = turtle.block(name, ["a foaf:Agent", f"foaf:name {literal(creator)}"])
+            agent = turtle.format_block(
+                name, ["a foaf:Agent", f"foaf:name {format_literal(creator)}"]
+            )
     if licence := publication.license:
         address = licence.startswith("http") and is_iri(licence)
-        clauses.append(f"dct:license {f'<{licence}>' if address else literal(licence)}")
+        clauses.append(f"dct:license {f'<{licence}>' if address else format_literal(licence)}")
     return clauses, agent
 
 
@@ -48,9 +50,9 @@ def catalogue(publication: Publication, datasets: Sequence[Dataset]) -> str:
     clauses = ["a dcat:Catalog, void:DatasetDescription", f"dcat:dataset {members}"]
     clauses.append(f"foaf:topic {members}")
     for predicate, text in (("title", publication.title), ("description", publication.description)):
-        clauses += [f"dct:{predicate} {literal(text)}"] if text else []
+        clauses += [f"dct:{predicate} {format_literal(text)}"] if text else []
     stated, agent = _stated(publication, iri)
-    return turtle.block(f"<{iri}>", clauses + stated) + agent
+    return turtle.format_block(f"<{iri}>", clauses + stated) + agent
 
 
 def describe(
@@ -63,8 +65,10 @@ def describe(
     iri = dataset.iri
     title = f"{publication.title}: {dataset.name}" if publication.title else dataset.name
     stated, agent = _stated(publication, iri)
-    clauses = ["a void:Dataset, dcat:Dataset", f"dct:title {literal(title)}", *stated]
-    clauses += [f"dct:description {literal(text)}" for text in [publication.description] if text]
+    clauses = ["a void:Dataset, dcat:Dataset", f"dct:title {format_literal(title)}", *stated]
+    clauses += [
+        f"dct:description {format_literal(text)}" for text in [publication.description] if text
+    ]
     clauses.append(f"void:triples {triples}")
     clauses += [f"void:sparqlEndpoint <{endpoint}>"] if endpoint and is_iri(endpoint) else []
     parts = [agent]
@@ -74,7 +78,7 @@ def describe(
         *_provenance(dataset),
     ):
         clauses.append(f"{predicate} <{iri}#{name}>")
-        parts.append(turtle.block(f"<{iri}#{name}>", part))
+        parts.append(turtle.format_block(f"<{iri}#{name}>", part))
     clauses += [f"void:dataDump <{publication.base or ''}{quote(d.file)}>" for d in downloads]
     if counted := dataset.statistics:
         clauses += [f"void:vocabulary <{PREFIXES[p]}>" for p in ("nif", "itsrdf", "fel", "nifcat")]
@@ -85,7 +89,7 @@ def describe(
         if dataset.violations:
             clauses.append('rdfs:comment "Published by force, although it fails validation."@en')
         clauses += [f"nifcat:documents {counted.documents}", f"nifcat:mentions {counted.mentions}"]
-    return turtle.block(f"<{iri}>", clauses) + "".join(parts)
+    return turtle.format_block(f"<{iri}>", clauses) + "".join(parts)
 
 
 Part = tuple[str, str, list[str]]
@@ -126,9 +130,13 @@ def _distributions(downloads: Sequence[Download], base: str) -> Iterator[Part]:
 
 def _provenance(dataset: Dataset) -> Iterator[Part]:
     for number, file in enumerate(dataset.files, 1):
-        clauses = ["a prov:Entity", f"dct:title {literal(file.name)}", _checksum(file_sha256(file))]
+        clauses = [
+            "a prov:Entity",
+            f"dct:title {format_literal(file.name)}",
+            _checksum(hash_file(file)),
+        ]
         yield "prov:wasDerivedFrom", f"source-{number}", clauses
     repairs = describe_repairs(dataset.corpus.repairs) if dataset.corpus else []
     clauses = ["a prov:Activity", f'rdfs:label "Conversion by nifcat {__version__}"']
-    clauses += [f"nifcat:repair {literal(repair)}" for repair in sorted(repairs)]
+    clauses += [f"nifcat:repair {format_literal(repair)}" for repair in sorted(repairs)]
     yield "prov:wasGeneratedBy", "conversion", clauses

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 
 from nifcat.formats.source import read_toml
-from nifcat.rdf.terms import iri
+from nifcat.rdf.terms import format_iri
 from nifcat.runtime.errors import InputError, Place, SettingError
 from nifcat.runtime.output import StrPath
 
@@ -22,7 +22,7 @@ class Publication:
 
     def __post_init__(self) -> None:
         if self.base:
-            iri(self.base)
+            format_iri(self.base)
             if "#" in self.base or "?" in self.base:
                 raise SettingError("a base IRI has no # and no ?, since file names follow it.")
             if not self.base.endswith(("/", ":")):

@@ -10,7 +10,7 @@ from nifcat.publishing.publication import Publication
 from nifcat.publishing.site import write_site
 from nifcat.publishing.upload import upload
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
 from nifcat.sparql.endpoint import Endpoint
 
@@ -34,7 +34,7 @@ def publish(
         raise SettingError("say where to publish: --to DIR or --endpoint URL.")
     store = Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
     publication = publication or Publication()
-    with collector_paused():
+    with pause_collector():
         datasets = prepare(sets, publication.base, force, options)
         first = datasets[0].corpus
         vocabulary = first.vocabulary if first else start_reading(options).vocabulary

@@ -9,16 +9,16 @@ from typing import IO, BinaryIO
 from pyoxigraph import RdfFormat
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.writing import compressed
+from nifcat.formats.writing import compress_by_name
 from nifcat.pages.rendering import render
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.vocabulary_page import render_vocabulary
 from nifcat.rdf import turtle
-from nifcat.runtime.digests import file_sha256
+from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError, SettingError
-from nifcat.runtime.output import replacing
+from nifcat.runtime.output import open_output
 from nifcat.validation.rules import shapes_text
 
 MANIFEST = "SHA256SUMS"
@@ -45,7 +45,7 @@ class _Folder:
         target = self._path / name
         if target.is_symlink() or (target.exists() and not target.is_file()):
             raise OutputError(f"{target} is not a plain file. Publish to another folder.")
-        return self._drafts.enter_context(replacing(target, self._inputs))
+        return self._drafts.enter_context(open_output(target, self._inputs))
 
     def list_files(self) -> None:
         self._manifest.writelines(
@@ -54,12 +54,12 @@ class _Folder:
 
     def add(self, name: str, fill: Callable[[IO[bytes]], object]) -> tuple[int, str]:
         target, draft = self._path / name, self._draft(name)
-        with compressed(draft, name) as out:
+        with compress_by_name(draft, name) as out:
             fill(out)
         draft.flush()
-        self.written[name] = sha256 = file_sha256(Path(draft.name))
+        self.written[name] = sha256 = hash_file(Path(draft.name))
         mine = (sha256, self._earlier.get(name))
-        if target.is_file() and file_sha256(target) not in mine:
+        if target.is_file() and hash_file(target) not in mine:
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
@@ -75,7 +75,7 @@ class _Folder:
         return [
             f
             for f, sha in files.items()
-            if f.is_file() and file_sha256(f) == sha and f.resolve() not in inputs
+            if f.is_file() and hash_file(f) == sha and f.resolve() not in inputs
         ]
 
 

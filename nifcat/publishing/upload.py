@@ -11,17 +11,17 @@ from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
 from nifcat.rdf import turtle
-from nifcat.rdf.namespaces import term
-from nifcat.rdf.terms import iri
+from nifcat.rdf.namespaces import expand_term
+from nifcat.rdf.terms import format_iri
 from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import ServiceError
-from nifcat.runtime.feedback import step, tracked
+from nifcat.runtime.feedback import track, track_step
 from nifcat.sparql.endpoint import Endpoint
 
 PIECE = 2_000_000
 """Bytes in one request. Virtuoso can hang on a body of 20 MB."""
 _STAGING = "urn:nifcat:staging:"
-_MARKS = term("nifcat:AnnotationSet"), term("nifcat:PublishedGraph")
+_MARKS = expand_term("nifcat:AnnotationSet"), expand_term("nifcat:PublishedGraph")
 
 
 def metadata_graph(dataset: Dataset) -> str:
@@ -59,22 +59,26 @@ def upload(
             prefix = f"{_STAGING}{digest(name + shared, 8)}:"
             _drop_leftovers(endpoint, name, prefix)
             staged[name] = prefix + secrets.token_hex(8)
-            for piece in tracked(f"Uploading {name}", pieces, len(pieces)):
+            for piece in track(f"Uploading {name}", pieces, len(pieces)):
                 endpoint.append(staged[name], piece.encode())
             _check_count(endpoint, staged[name], name, pieces, sizes[name])
-        for name in tracked("Swapping graphs in", graphs, len(graphs)):
-            if not endpoint.query(f"ASK {{ GRAPH {iri(staged[name])} {{ ?s ?p ?o }} }}").truth:
+        for name in track("Swapping graphs in", graphs, len(graphs)):
+            if not endpoint.query(
+                f"ASK {{ GRAPH {format_iri(staged[name])} {{ ?s ?p ?o }} }}"
+            ).truth:
                 raise ServiceError(f"another run is publishing {name} too. Let it finish.")
             # Neither repeated nor cleaned up after: either could empty a graph that was moved.
-            endpoint.update(f"MOVE {iri(staged.pop(name))} TO {iri(name)}", retry=False)
+            endpoint.update(
+                f"MOVE {format_iri(staged.pop(name))} TO {format_iri(name)}", retry=False
+            )
     finally:
-        with suppress(ServiceError), step("Cleaning up"):
+        with suppress(ServiceError), track_step("Cleaning up"):
             for staging in staged.values():
-                endpoint.update(f"DROP SILENT GRAPH {iri(staging)}", retry=False)
+                endpoint.update(f"DROP SILENT GRAPH {format_iri(staging)}", retry=False)
 
 
 def _marked(name: str, text: str) -> str:
-    return f"{text}\n{iri(name)} a {_MARKS[1]} .\n"
+    return f"{text}\n{format_iri(name)} a {_MARKS[1]} .\n"
 
 
 def _pieces(statements: list[str]) -> Iterator[str]:
@@ -92,10 +96,12 @@ def _pieces(statements: list[str]) -> Iterator[str]:
 def _check_ownership(endpoint: Endpoint, name: str) -> None:
     def holds(pattern: str) -> bool:
         return bool(
-            endpoint.select(f"SELECT * WHERE {{ GRAPH {iri(name)} {{ {pattern} }} }} LIMIT 1")
+            endpoint.select(
+                f"SELECT * WHERE {{ GRAPH {format_iri(name)} {{ {pattern} }} }} LIMIT 1"
+            )
         )
 
-    mark = f"{iri(name)} a ?mark FILTER(?mark IN ({', '.join(_MARKS)}))"
+    mark = f"{format_iri(name)} a ?mark FILTER(?mark IN ({', '.join(_MARKS)}))"
     if holds("?s ?p ?o") and not holds(mark):
         raise ServiceError(
             f"{endpoint} already has a graph {name} that nifcat did not publish. Nothing was "
@@ -106,17 +112,17 @@ def _check_ownership(endpoint: Endpoint, name: str) -> None:
 def _drop_leftovers(endpoint: Endpoint, name: str, prefix: str) -> None:
     """A run that was killed leaves its staging graph behind."""
     for row in endpoint.select(
-        f"SELECT DISTINCT ?g WHERE {{ GRAPH ?g {{ {iri(name)} a ?mark }} }}"
+        f"SELECT DISTINCT ?g WHERE {{ GRAPH ?g {{ {format_iri(name)} a ?mark }} }}"
     ):
         if row["g"].startswith(prefix):
-            endpoint.update(f"DROP SILENT GRAPH {iri(row['g'])}")
+            endpoint.update(f"DROP SILENT GRAPH {format_iri(row['g'])}")
 
 
 def _check_count(
     endpoint: Endpoint, staging: str, name: str, pieces: Iterable[str], sent: int
 ) -> None:
     rows = endpoint.select(
-        f"SELECT (COUNT(*) AS ?n) WHERE {{ GRAPH {iri(staging)} {{ ?s ?p ?o }} }}"
+        f"SELECT (COUNT(*) AS ?n) WHERE {{ GRAPH {format_iri(staging)} {{ ?s ?p ?o }} }}"
     )
     stored = int(rows[0]["n"]) if rows else 0
     if stored == sent:

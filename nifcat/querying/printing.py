@@ -10,12 +10,12 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from nifcat.rdf.namespaces import PREFIXES, prefixed
+from nifcat.rdf.namespaces import PREFIXES, abbreviate
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import plural
-from nifcat.runtime.json_text import json_text
-from nifcat.runtime.spreadsheet import csv_text
-from nifcat.runtime.tables import printable
+from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.spreadsheet import format_csv
+from nifcat.runtime.tables import strip_controls
 from nifcat.sparql.answers import Answer, Binding
 
 TABLE_ROWS = 1000
@@ -32,11 +32,11 @@ def format_answer(answer: Answer, format: str = "table") -> str:
         raise SettingError("only a CONSTRUCT or DESCRIBE query gives Turtle.")
     answer = answer.as_solutions()
     if format == "json":
-        return json_text(answer.as_json())
+        return format_json(answer.as_json())
     if answer.truth is not None:
         return f"{str(answer.truth).lower()}\n"
     if format == "csv":
-        return csv_text(
+        return format_csv(
             [answer.variables, *([r.get(v) for v in answer.variables] for r in answer.rows)]
         )
     return _table(answer)
@@ -48,7 +48,7 @@ def cell(binding: Binding, variable: str) -> str:
     if term.get("datatype", "").endswith(("#double", "#float")):
         with suppress(ValueError):
             return f"{float(term['value']):.3f}"
-    return prefixed(term["value"]) if term["type"] == "uri" else term["value"]
+    return abbreviate(term["value"]) if term["type"] == "uri" else term["value"]
 
 
 def _table(answer: Answer) -> str:
@@ -58,10 +58,10 @@ def _table(answer: Answer) -> str:
         numeric = all("datatype" in row[variable] for row in shown if variable in row)
         table.add_column(variable, justify="right" if numeric else "left", overflow="fold")
     for binding in shown:
-        table.add_row(*(Text(printable(cell(binding, v))) for v in answer.variables))
+        table.add_row(*(Text(strip_controls(cell(binding, v))) for v in answer.variables))
     out = io.StringIO()
     Console(file=out, width=shutil.get_terminal_size().columns).print(table)
     rest = f"; the first {TABLE_ROWS:,} are shown, and --format csv gives all"
     rest = rest if len(shown) < len(answer.bindings) else ""
     lines = [line.rstrip() for line in out.getvalue().splitlines()]
-    return "\n".join([*lines, f"({plural(len(answer.bindings), 'row')}{rest})\n"])
+    return "\n".join([*lines, f"({pluralize(len(answer.bindings), 'row')}{rest})\n"])

@@ -10,17 +10,17 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.pairing import check_names, twins
-from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
-from nifcat.formats.builder import real_number
+from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
+from nifcat.formats.builder import parse_number
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_sets
 from nifcat.formats.source import Source
 from nifcat.rdf import turtle
-from nifcat.rdf.terms import decimal, iri, literal
+from nifcat.rdf.terms import format_decimal, format_iri, format_literal
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import notice, step
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.feedback import notify, track_step
+from nifcat.runtime.memory import pause_collector
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.signature import Gold
@@ -66,26 +66,26 @@ def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | Non
     if unknown := bind.keys() - {found[2] for found in _PARAMETER.finditer(text)}:
         raise SettingError(f"this query has no parameter {min(unknown)}. See nifcat query --list.")
 
-    if not 0 <= (real_number(bind.get("alpha", 0)) or 0) <= 1:
+    if not 0 <= (parse_number(bind.get("alpha", 0)) or 0) <= 1:
         raise SettingError("alpha must lie between 0 and 1.")
 
     def filled(found: re.Match[str]) -> str:
-        known = vocabulary or default_vocabulary()
+        known = vocabulary or load_default_vocabulary()
         value = _term(bind[found[2]], found[3], known) if found[2] in bind else found[3]
         return found[1] + value + found[4]
 
-    return syntax.with_prefixes(_PARAMETER.sub(filled, text))
+    return syntax.add_prefixes(_PARAMETER.sub(filled, text))
 
 
 def _term(value: str, default: str, vocabulary: Vocabulary) -> str:
     """The value as a term of the same kind as the parameter's default."""
     if default.startswith('"'):
-        return literal(value)
+        return format_literal(value)
     if not default[0].isdigit():
-        return iri(vocabulary.require(value))
+        return format_iri(vocabulary.require(value))
     if not re.fullmatch(r"\d{1,9}(\.\d*)?|\.\d+", value):
         raise SettingError(f"{value!r} is not a number.")
-    return decimal(float(value))
+    return format_decimal(float(value))
 
 
 def load_store(
@@ -98,10 +98,12 @@ def load_store(
     for corpus in corpora:
         named = corpus.renamed(None)
         graphs[named.iri] = list(to_turtle(named, twins(corpora[0], corpus), name_blanks=True))
-    with step("Loading"):
+    with track_step("Loading"):
         for name, pieces in graphs.items():
             for graph in compress([None, NamedNode(name)], [default_graph, named_graphs]):
-                store.load(turtle.stream(pieces), RdfFormat.TURTLE, to_graph=graph, lenient=True)
+                store.load(
+                    turtle.open_stream(pieces), RdfFormat.TURTLE, to_graph=graph, lenient=True
+                )
     return store
 
 
@@ -120,7 +122,7 @@ def query(
     reading = start_reading(options)
     bind, named = dict(bind or {}), named_queries().get(query)
     text = query_text(query, bind, reading.vocabulary)
-    if syntax.parts(text).form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
+    if syntax.split_query(text).form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
         raise SettingError(
             "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after its prefixes."
         )
@@ -128,7 +130,7 @@ def query(
         return _on_endpoint(endpoint, named, text, [*map(str, sets)], bind, reading.vocabulary)
     if not sets:
         raise SettingError("give at least one set to query, or --endpoint URL.")
-    with collector_paused():
+    with pause_collector():
         compares = named is not None and "gold" in named.parameters
         corpora = read_sets(sets, options, gold_first=compares and "gold" not in bind)
         if compares:
@@ -139,7 +141,7 @@ def query(
             text = query_text(query, bind | {"gold": gold.name}, reading.vocabulary)
         store = load_store(corpora, not named, syntax.names_graphs(text))
     try:
-        with step("Querying"):
+        with track_step("Querying"):
             return Answer.of(store.query(text))
     except (SyntaxError, RuntimeError, OSError) as error:
         raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
@@ -156,7 +158,7 @@ def _gold_among(names: list[str], bind: Mapping[str, str]) -> int:
 
 def _warn(gold: Gold) -> None:
     for caveat in gold.caveats():
-        notice(caveat)
+        notify(caveat)
 
 
 def _on_endpoint(

@@ -47,42 +47,42 @@ def expand(name: str) -> str:
     return PREFIXES[prefix] + local
 
 
-def term(name: str) -> str:
+def expand_term(name: str) -> str:
     return f"<{expand(name)}>"
 
 
-def prefixed(iri: str) -> str:
+def abbreviate(iri: str) -> str:
     for prefix, namespace in PREFIXES.items():
         if iri.startswith(namespace) and iri != namespace:
             return f"{prefix}:{iri.removeprefix(namespace)}"
     return iri
 
 
-TYPE = term("rdf:type")
-LABEL = term("rdfs:label")
-SAME_AS = term("owl:sameAs")
+TYPE = expand_term("rdf:type")
+LABEL = expand_term("rdfs:label")
+SAME_AS = expand_term("owl:sameAs")
 
-TEXT = term("nif:isString")
-ANCHOR = term("nif:anchorOf")
-BEGIN = term("nif:beginIndex")
-END = term("nif:endIndex")
-CONTEXT = term("nif:referenceContext")
-BROADER = term("nif:broaderContext")
-UNIT = term("nif:annotationUnit")
-LINK = term("itsrdf:taIdentRef")
-CLASS = term("itsrdf:taClassRef")
-CONFIDENCE = term("itsrdf:taConfidence")
-SENTENCE = term("nif:Sentence")
+TEXT = expand_term("nif:isString")
+ANCHOR = expand_term("nif:anchorOf")
+BEGIN = expand_term("nif:beginIndex")
+END = expand_term("nif:endIndex")
+CONTEXT = expand_term("nif:referenceContext")
+BROADER = expand_term("nif:broaderContext")
+UNIT = expand_term("nif:annotationUnit")
+LINK = expand_term("itsrdf:taIdentRef")
+CLASS = expand_term("itsrdf:taClassRef")
+CONFIDENCE = expand_term("itsrdf:taConfidence")
+SENTENCE = expand_term("nif:Sentence")
 
-DEGREE = term("nifcat:degree")
-SUGGESTION = term("nifcat:suggestion")
-IN_SET = term("nifcat:inSet")
-CORPUS = term("nifcat:corpus")
-EVALUATION_BEGIN = term("nifcat:evaluationBegin")
-EVALUATION_END = term("nifcat:evaluationEnd")
+DEGREE = expand_term("nifcat:degree")
+SUGGESTION = expand_term("nifcat:suggestion")
+IN_SET = expand_term("nifcat:inSet")
+CORPUS = expand_term("nifcat:corpus")
+EVALUATION_BEGIN = expand_term("nifcat:evaluationBegin")
+EVALUATION_END = expand_term("nifcat:evaluationEnd")
 
 DERIVED = frozenset(
-    term(f"nifcat:{name}")
+    expand_term(f"nifcat:{name}")
     for name in (
         "key",
         "mentionKey",

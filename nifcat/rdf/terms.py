@@ -29,7 +29,7 @@ def is_iri(value: str) -> bool:
     return True
 
 
-def iri(value: str) -> str:
+def format_iri(value: str) -> str:
     """The term for an IRI that a user gave. It is checked, so it cannot change a query."""
     if not is_iri(value):
         raise SettingError(f"{value!r} is not an absolute IRI, such as https://example.org/data/")
@@ -51,18 +51,18 @@ def repair_iri(value: str) -> str:
     return repaired if is_iri(repaired) else DOCUMENTS + quote(trimmed, safe="")
 
 
-def literal(text: str, language: str | None = None) -> str:
+def format_literal(text: str, language: str | None = None) -> str:
     # JSON's string escapes are a subset of Turtle's.
     return f"{encode_basestring(text)}@{language}" if language else encode_basestring(text)
 
 
-def decimal(number: float) -> str:
+def format_decimal(number: float) -> str:
     """A Turtle decimal, which stores print in full where they would round a double."""
     digits = format(Decimal(repr(number)), "f")
     return digits if "." in digits else digits + ".0"
 
 
-def value_of(term: str) -> str:
+def read_value(term: str) -> str:
     """The address of an IRI, the text of a literal or the label of a blank node."""
     if term[0] == '"':
         end = term.rindex('"')
@@ -72,10 +72,10 @@ def value_of(term: str) -> str:
     return term[1:-1] if term[0] == "<" else term
 
 
-def language_of(term: str) -> str | None:
+def read_language(term: str) -> str | None:
     suffix = term[term.rfind('"') + 1 :]
     return suffix[1:] if suffix.startswith("@") else None
 
 
-def local_name(address: str) -> str:
+def get_local_name(address: str) -> str:
     return re.split(r"[#/:]", address)[-1]

@@ -19,7 +19,7 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PREFIX_OF = {PREFIXES[prefix]: prefix for prefix in NIF_PREFIXES}
 
 
-def header(prefixes: Iterable[str] = NIF_PREFIXES) -> str:
+def format_prefixes(prefixes: Iterable[str] = NIF_PREFIXES) -> str:
     return "".join(f"@prefix {prefix}: <{PREFIXES[prefix]}> .\n" for prefix in sorted(prefixes))
 
 
@@ -30,7 +30,7 @@ def shorten(term: str) -> str:
     return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found and found[1] in _PREFIX_OF else term
 
 
-def properties(statements: Iterable[Statement]) -> list[str]:
+def format_properties(statements: Iterable[Statement]) -> list[str]:
     """One `predicate object, object` clause for each run of a predicate."""
     return [
         f"{'a' if predicate == TYPE else shorten(predicate)} "
@@ -39,7 +39,7 @@ def properties(statements: Iterable[Statement]) -> list[str]:
     ]
 
 
-def block(subject: str, clauses: Iterable[str]) -> str:
+def format_block(subject: str, clauses: Iterable[str]) -> str:
     return f"\n{subject} " + " ;\n    ".join(clauses) + " .\n"
 
 
@@ -58,12 +58,12 @@ class PieceStream:
         return self._piece[self._at - size : self._at]
 
 
-def stream(pieces: Iterable[str]) -> IO[str]:
+def open_stream(pieces: Iterable[str]) -> IO[str]:
     return cast(IO[str], PieceStream(pieces))
 
 
-def quads(turtle: Iterable[str], graph: str | None = None) -> Iterator[Quad]:
-    triples = parse(stream(turtle), RdfFormat.TURTLE)
+def parse_quads(turtle: Iterable[str], graph: str | None = None) -> Iterator[Quad]:
+    triples = parse(open_stream(turtle), RdfFormat.TURTLE)
     if graph is None:
         return triples
     name = NamedNode(graph)
@@ -77,13 +77,13 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
         return
     named = syntax in (RdfFormat.N_QUADS, RdfFormat.TRIG)
     prefixes = {prefix: PREFIXES[prefix] for prefix in NIF_PREFIXES}
-    statements = quads(turtle, graph if named else None)
+    statements = parse_quads(turtle, graph if named else None)
     if syntax == RdfFormat.RDF_XML:
         statements, out = map(_checked_for_xml, statements), cast(IO[bytes], _XmlStream(out))
     serialize(statements, out, syntax, prefixes=prefixes)
 
 
-def with_line_ends_kept(xml: bytes) -> bytes:
+def escape_carriage_returns(xml: bytes) -> bytes:
     """An XML parser drops a carriage return that is not escaped, which would shift every offset."""
     return xml.replace(b"\r", b"&#13;")
 
@@ -94,7 +94,7 @@ class _XmlStream:
         self.flush = out.flush
 
     def write(self, content: bytes) -> int:
-        self._out.write(with_line_ends_kept(content))
+        self._out.write(escape_carriage_returns(content))
         return len(content)
 
 
@@ -111,4 +111,4 @@ def _checked_for_xml(quad: Quad) -> Quad:
 
 
 def count_triples(turtle: Iterable[str]) -> int:
-    return sum(1 for _ in parse(stream(turtle), RdfFormat.TURTLE, lenient=True))
+    return sum(1 for _ in parse(open_stream(turtle), RdfFormat.TURTLE, lenient=True))

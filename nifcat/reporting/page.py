@@ -9,8 +9,8 @@ from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_sets
 from nifcat.pages.rendering import render
 from nifcat.reporting.figures import draw_figures
-from nifcat.runtime.memory import collector_paused
-from nifcat.runtime.output import StrPath, replacing, write_text
+from nifcat.runtime.memory import pause_collector
+from nifcat.runtime.output import StrPath, open_output, write_text
 from nifcat.scoring.evaluation import evaluate, sweep
 from nifcat.scoring.outcomes import KINDS, outcomes
 from nifcat.scoring.printing.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
@@ -29,7 +29,7 @@ def report(
     **options: Unpack[ReadOptions],
 ) -> Evaluation:
     """Write a page to explore the scores in, and if `plots` names a folder, its figures too."""
-    with collector_paused():
+    with pause_collector():
         sets = read_sets([gold, *systems], options, gold_first=True)
         settings = replace(settings or Settings(), by="combination")
         can_resample = len(Slices(sets[0], resampling_unit(sets[0], settings)).numbers) > 1
@@ -49,7 +49,7 @@ def report(
     write_text(output, page, evaluation.inputs)
     if plots is not None:
         for name, content in draw_figures(evaluation, curves, plot_format, heat_map=True).items():
-            with replacing(Path(plots, f"{name}.{plot_format}"), evaluation.inputs) as out:
+            with open_output(Path(plots, f"{name}.{plot_format}"), evaluation.inputs) as out:
                 out.write(content)
     return evaluation
 

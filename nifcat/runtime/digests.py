@@ -9,6 +9,6 @@ def digest(text: str, size: int = 4) -> str:
     return blake2b(text.encode(), digest_size=size).hexdigest()
 
 
-def file_sha256(path: str | PathLike[str]) -> str:
+def hash_file(path: str | PathLike[str]) -> str:
     with Path(path).open("rb") as content:
         return file_digest(content, "sha256").hexdigest()

@@ -11,12 +11,12 @@ T = TypeVar("T")
 logger = logging.getLogger("nifcat")
 
 
-def notice(message: str) -> None:
+def notify(message: str) -> None:
     logger.warning("%s", message)
 
 
 @contextmanager
-def silenced() -> Iterator[None]:
+def silence_notices() -> Iterator[None]:
     """For a job that is a step of another, whose notices would only confuse."""
 
     def refuse(_: logging.LogRecord) -> bool:
@@ -29,7 +29,7 @@ def silenced() -> Iterator[None]:
         logger.removeFilter(refuse)
 
 
-def plural(count: int, noun: str, many: str = "") -> str:
+def pluralize(count: int, noun: str, many: str = "") -> str:
     return f"{count:,} {noun if count == 1 else many or noun + 's'}"
 
 
@@ -47,7 +47,7 @@ steps: list[Step] = []
 
 
 @contextmanager
-def step(title: str, total: int | None = None) -> Iterator[Step]:
+def track_step(title: str, total: int | None = None) -> Iterator[Step]:
     current = Step(title, total)
     steps.append(current)
     try:
@@ -56,10 +56,10 @@ def step(title: str, total: int | None = None) -> Iterator[Step]:
         steps.remove(current)
 
 
-def tracked(
+def track(
     title: str, items: Iterable[T], total: int, size: Callable[[T], int] = lambda _: 1
 ) -> Iterator[T]:
-    with step(title, total) as current:
+    with track_step(title, total) as current:
         for item in items:
             yield item
             current.done += size(item)

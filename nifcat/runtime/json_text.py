@@ -3,5 +3,5 @@
 import json
 
 
-def json_text(data: object) -> str:
+def format_json(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

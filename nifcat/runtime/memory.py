@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def pause_collector() -> Iterator[None]:
     """Corpora hold no reference cycles, and scanning them for some takes a third of a read."""
     was_on = gc.isenabled()
     gc.disable()

@@ -14,11 +14,11 @@ from nifcat.runtime.version import __version__
 USER_AGENT = f"nifcat/{__version__}"
 
 
-def cache_folder() -> Path:
+def find_cache_folder() -> Path:
     return Path(os.environ.get("NIFCAT_CACHE") or user_cache_path("nifcat"))
 
 
-def checked_url(url: str) -> str:
+def check_url(url: str) -> str:
     try:
         parts = urlsplit(url)
         has_host = bool(parts.hostname) and parts.port != 0
@@ -33,12 +33,12 @@ def checked_url(url: str) -> str:
     return url
 
 
-def shown(url: str) -> str:
+def redact_url(url: str) -> str:
     """The URL without its parameters, which may hold a key."""
     return url.partition("?")[0]
 
 
-def cause_of(error: Exception) -> str:
+def describe_failure(error: Exception) -> str:
     """Why a request failed, in words that repeat nothing of the request."""
     if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
         return "no answer in time"
@@ -51,7 +51,7 @@ def cause_of(error: Exception) -> str:
     return "the connection failed"
 
 
-def scrubbed(text: str, *secrets: str) -> str:
+def scrub_secrets(text: str, *secrets: str) -> str:
     """A server's words on one short line, less any secret that it repeated."""
     for secret in filter(None, secrets):
         text = text.replace(secret, "***").replace(quote_plus(secret), "***")

@@ -20,7 +20,7 @@ def _refuse_overwriting(path: StrPath, inputs: Iterable[StrPath]) -> None:
 
 
 @contextmanager
-def replacing(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[BinaryIO]:
+def open_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` only if the block ends without error."""
     try:
         _refuse_overwriting(path, inputs)
@@ -47,5 +47,5 @@ def replacing(path: StrPath, inputs: Iterable[StrPath] = ()) -> Iterator[BinaryI
 
 
 def write_text(path: StrPath, text: str, inputs: Iterable[StrPath] = ()) -> None:
-    with replacing(path, inputs) as stream:
+    with open_output(path, inputs) as stream:
         stream.write(text.encode())

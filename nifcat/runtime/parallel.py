@@ -25,7 +25,9 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and CORES > 1 and alone and not multiprocessing.parent_process()
 
 
-def shared_out(job: Callable[[T], R], items: Sequence[T], costs: Sequence[int]) -> list[R]:
+def map_in_two_processes(
+    job: Callable[[T], R], items: Sequence[T], costs: Sequence[int]
+) -> list[R]:
     """`map`, with about half of the cost done in a child process where that is safe."""
     if len(items) < 2 or not _can_fork():
         return [job(item) for item in items]
@@ -34,13 +36,13 @@ def shared_out(job: Callable[[T], R], items: Sequence[T], costs: Sequence[int]) 
     for index in sorted(range(len(items)), key=lambda i: -costs[i]):
         min(mine, theirs, key=lambda share: sum(costs[i] for i in share)).append(index)
 
-    with forked(lambda: {index: job(items[index]) for index in sorted(theirs)}) as result:
+    with run_forked(lambda: {index: job(items[index]) for index in sorted(theirs)}) as result:
         done = {index: job(items[index]) for index in sorted(mine)} | result(None)
     return [done[index] for index in range(len(items))]
 
 
 @contextmanager
-def forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
+def run_forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
     """Run `job` in a child process, which is ended with the block.
 
     The block gets a function that waits, for some seconds or for ever, for the job's result.

@@ -9,26 +9,26 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
-def as_text(cell: object) -> object:
+def escape_formula(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
     if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
         return "'" + cell
     return cell
 
 
-def from_text(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def csv_lines(rows: Iterable[Sequence[object]], delimiter: str = ",") -> Iterator[str]:
+def format_csv_lines(rows: Iterable[Sequence[object]], delimiter: str = ",") -> Iterator[str]:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter)
     for row in rows:
-        writer.writerow(map(as_text, row))
+        writer.writerow(map(escape_formula, row))
         yield out.getvalue()
         out.seek(0)
         out.truncate()
 
 
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    return "".join(csv_lines(rows))
+def format_csv(rows: Iterable[Sequence[object]]) -> str:
+    return "".join(format_csv_lines(rows))

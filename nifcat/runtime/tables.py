@@ -43,7 +43,7 @@ class Table:
         ]
 
 
-def printable(text: str) -> str:
+def strip_controls(text: str) -> str:
     """Text from a file, with nothing left in it that a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
 
@@ -53,7 +53,7 @@ def styled(text: str, code: str) -> str:
     return f"\x1b[{code}m{text}\x1b[0m" if text.strip() else text
 
 
-def draw(table: Table, format: str) -> str:
+def draw_table(table: Table, format: str) -> str:
     return {"table": _terminal, "markdown": _markdown, "latex": _latex}[format](table)
 
 
@@ -67,7 +67,9 @@ def _terminal(table: Table) -> str:
     width = shutil.get_terminal_size().columns
     rows = [row for section in table.sections for row in section.rows]
     labels = [
-        printable(f"  {r.label}" if s.title else r.label) for s in table.sections for r in s.rows
+        strip_controls(f"  {r.label}" if s.title else r.label)
+        for s in table.sections
+        for r in s.rows
     ]
     # The end of a long label, such as a document's IRI, is what tells it from the others.
     longest = max(20, width - 26)
@@ -80,7 +82,7 @@ def _terminal(table: Table) -> str:
             max(cell_len(text) for text in [name, *(row.cells[i].text for row in rows)])
             for name, i in zip(group.columns, indexes, strict=True)
         ]
-        title = printable(group.title)
+        title = strip_controls(group.title)
         size = max(cell_len(title), sum(sizes) + len(sizes) - 1)
         sizes[0] += size - (sum(sizes) + len(sizes) - 1)
         lines = [styled(pad(title, size), "1"), " ".join(map(pad, group.columns, sizes))]
@@ -110,12 +112,12 @@ def _terminal(table: Table) -> str:
         ]
         for section in table.sections:
             if section.title:
-                out.append(styled(printable(section.title), "1"))
+                out.append(styled(strip_controls(section.title), "1"))
             out += [next(joined) for _ in section.rows]
         out.append("")
     for note in table.notes:
         out += textwrap.wrap(
-            printable(note),
+            strip_controls(note),
             width,
             subsequent_indent="  ",
             break_long_words=False,
@@ -126,7 +128,7 @@ def _terminal(table: Table) -> str:
 
 def _markdown(table: Table) -> str:
     def text(raw: str, bold: bool = False) -> str:
-        safe = re.sub(r"[\\`*_|<>\[\]&]", r"\\\g<0>", printable(raw))
+        safe = re.sub(r"[\\`*_|<>\[\]&]", r"\\\g<0>", strip_controls(raw))
         return f"**{safe}**" if bold else safe
 
     headings = table.headings()
@@ -155,7 +157,7 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
 
 def _latex(table: Table) -> str:
     def text(raw: str, bold: bool = False) -> str:
-        safe = "".join(_LATEX.get(character, character) for character in printable(raw))
+        safe = "".join(_LATEX.get(character, character) for character in strip_controls(raw))
         return rf"\textbf{{{safe}}}" if bold else safe
 
     columns = [column for group in table.groups for column in group.columns]
@@ -170,5 +172,5 @@ def _latex(table: Table) -> str:
             lines.append(rf"\multicolumn{{{len(columns) + 1}}}{{l}}{{{title}}} \\")
         for row in section.rows:
             lines.append(" & ".join([text(row.label), *(text(*c) for c in row.cells)]) + r" \\")
-    lines += [r"\bottomrule", r"\end{tabular}", *(f"% {printable(n)}" for n in table.notes)]
+    lines += [r"\bottomrule", r"\end{tabular}", *(f"% {strip_controls(n)}" for n in table.notes)]
     return "\n".join(lines) + "\n"

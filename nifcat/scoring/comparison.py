@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from nifcat.corpus.links import NIL, knowledge_base
+from nifcat.corpus.links import NIL, find_knowledge_base
 from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
 from nifcat.corpus.pairing import pair
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.runtime.errors import MismatchError
-from nifcat.runtime.feedback import notice, plural
+from nifcat.runtime.feedback import notify, pluralize
 from nifcat.scoring.measures import MEASURES, Link
 from nifcat.scoring.settings import Settings
 
@@ -32,10 +32,10 @@ class Comparison:
         self.settings = settings
         self._entities = [corpus.entities() for corpus in (gold, *systems)]
         if settings.same_as:
-            from nifcat.entities.same_as import representatives
+            from nifcat.entities.same_as import choose_representatives
 
             known = {name for entities in self._entities for name in entities.values()}
-            same = representatives(settings.same_as, known, wiki)
+            same = choose_representatives(settings.same_as, known, wiki)
             self._entities = [
                 {link: same[name] for link, name in e.items()} for e in self._entities
             ]
@@ -54,17 +54,17 @@ class Comparison:
             _check_ends(gold, system, pairs)
             scored = (a.confidence is not None for a in system.annotations())
             if self.settings.threshold is not None and not any(scored):
-                notice(f"{system.name} has no confidences, so the threshold leaves it as it is.")
+                notify(f"{system.name} has no confidences, so the threshold leaves it as it is.")
             if self.settings.measure != "recognition":
                 self._check_entities(system, set(entities.values()) - {NIL})
                 self._check_answers(system, pairs, entities)
 
     def _check_entities(self, system: Corpus, linked: set[str]) -> None:
-        in_gold = set(map(knowledge_base, self._entities[0].values())) - {NIL}
-        bases = list(map(knowledge_base, linked))
+        in_gold = set(map(find_knowledge_base, self._entities[0].values())) - {NIL}
+        bases = list(map(find_knowledge_base, linked))
         check_knowledge_bases(self.gold.name, system.name, in_gold, set(bases))
         if in_gold and 2 * sum(base not in in_gold for base in bases) > len(bases):
-            notice(
+            notify(
                 f"Most entities of {system.name} are in knowledge bases that {self.gold.name} "
                 "never links to. See --same-as."
             )
@@ -165,11 +165,11 @@ def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared
             "Check that it was run on this corpus."
         )
     if shared < in_gold:
-        missed = plural(in_gold - shared, "document")
-        notice(f"{system} has no answer for {missed} of {gold}. Their mentions count as missed.")
+        missed = pluralize(in_gold - shared, "document")
+        notify(f"{system} has no answer for {missed} of {gold}. Their mentions count as missed.")
     if shared < in_system:
-        extra = plural(in_system - shared, "document")
-        notice(f"{system} has {extra} that {gold} lacks. They are not scored.")
+        extra = pluralize(in_system - shared, "document")
+        notify(f"{system} has {extra} that {gold} lacks. They are not scored.")
 
 
 def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
@@ -183,7 +183,7 @@ def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: 
 
 def note_several_answers(system: str, spans: int) -> None:
     if spans:
-        notice(
-            f"{system} has {plural(spans, 'span')} with several links and no confidence to choose "
-            "between them. Each counts as one answer, correct if any link is."
+        notify(
+            f"{system} has {pluralize(spans, 'span')} with several links and no confidence to "
+            "choose between them. Each counts as one answer, correct if any link is."
         )

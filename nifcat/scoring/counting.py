@@ -7,8 +7,8 @@ from functools import cache
 
 from nifcat.corpus.model import Document
 from nifcat.corpus.vocabulary import ANNOTATION, Vocabulary
-from nifcat.rdf.terms import decimal
-from nifcat.runtime.feedback import step
+from nifcat.rdf.terms import format_decimal
+from nifcat.runtime.feedback import track_step
 from nifcat.scoring.comparison import Comparison, Sides
 from nifcat.scoring.measures import Link
 from nifcat.scoring.weights import Weights
@@ -46,7 +46,7 @@ def run_queries(select: Select, gold: str, systems: Sequence[str], weights: Weig
     """
     counts = Counts()
     values = " ".join(
-        f"(<{c}> {decimal(w)})" for c, w in {**(weights or {}), ANNOTATION: 1.0}.items()
+        f"(<{c}> {format_decimal(w)})" for c, w in {**(weights or {}), ANNOTATION: 1.0}.items()
     )
     for index, system in ((OF_GOLD, gold), *enumerate(systems)):
         for name in ("gold",) if index == OF_GOLD else ("predicted", "correct", "linked"):
@@ -82,12 +82,14 @@ def count(comparison: Comparison, weights: Weights, slicer: Slicer | None = None
         return run_queries(select, GOLD, systems, weights)
 
     def stores() -> Iterator[list[str]]:
-        with step("Counting", total) as counting:
-            for batch in embedded.batches(comparison, lambda sides: len(sides.gold), total):
+        with track_step("Counting", total) as counting:
+            for batch in embedded.split_into_batches(
+                comparison, lambda sides: len(sides.gold), total
+            ):
                 yield triples.of(batch)
                 counting.done += sum(len(sides.gold) for sides in batch)
 
-    for part in embedded.in_parallel(job, stores()):
+    for part in embedded.map_in_threads(job, stores()):
         counts.add(part)
     return counts
 
@@ -125,7 +127,7 @@ class _Triples:
             mention = f"{number} {begin} {end}"
             rest = f";a {self._classes(annotation.categories)}" if is_gold else ""
             if is_gold and annotation.degree is not None:
-                rest += f";nifcat:degree {decimal(annotation.degree)} "
+                rest += f";nifcat:degree {format_decimal(annotation.degree)} "
             if self._slicer and (parts := self._slicer(document, link)):
                 rest += f";nifcat:slice {','.join(map(str, parts))} "
             key = entities.setdefault(target, len(entities))

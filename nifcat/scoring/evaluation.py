@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Unpack
 
-from nifcat.corpus.fingerprint import fingerprint
+from nifcat.corpus.fingerprint import compute_fingerprint
 from nifcat.corpus.pairing import check_names
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_sets
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import plural
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.memory import pause_collector
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.counting import Counts, count
 from nifcat.scoring.scores import END_TO_END, Evaluation, SliceScore
@@ -41,7 +41,7 @@ def evaluate(
         return _on_endpoint(
             endpoint, [str(name) for name in (gold, *systems)], settings, reading.vocabulary
         )
-    with collector_paused():
+    with pause_collector():
         reference, *answers = read_sets([gold, *systems], options, gold_first=True)
         names, vocabulary = [system.name for system in answers], reference.vocabulary
         check_names(names)
@@ -57,7 +57,7 @@ def evaluate(
         result = _evaluation(
             whole,
             tally,
-            Gold(reference.name, fingerprint(reference), reference.suggestions),
+            Gold(reference.name, compute_fingerprint(reference), reference.suggestions),
             settings,
             weights,
             vocabulary,
@@ -171,5 +171,5 @@ def _add_by_unit(
         result.intervals, result.tests = resampler.intervals(), resampler.tests()
         few = ", too few to trust them" if len(units) < FEWEST_DOCUMENTS else ""
         result.notes.append(
-            f"The 95% intervals and the tests resample {plural(len(units), unit)}{few}."
+            f"The 95% intervals and the tests resample {pluralize(len(units), unit)}{few}."
         )

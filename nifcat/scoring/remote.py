@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from nifcat.runtime.errors import MismatchError
-from nifcat.runtime.feedback import step
+from nifcat.runtime.feedback import track_step
 from nifcat.scoring.comparison import check_documents, check_knowledge_bases, note_several_answers
 from nifcat.scoring.counting import WHOLE, Counts, run_queries
 from nifcat.scoring.weights import Weights
@@ -16,7 +16,7 @@ def count_remotely(
     endpoint: Endpoint, gold: Row, systems: Sequence[Row], weights: Weights
 ) -> Counts:
     totals = partial(_totals, endpoint, gold)
-    with step(f"Counting on {endpoint}"):
+    with track_step(f"Counting on {endpoint}"):
         for system in systems:
             check_pair(endpoint, gold, system)
             note_several_answers(system["name"], int(totals("several", system).get("mentions", 0)))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.runtime.digests import digest, file_sha256
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.digests import digest, hash_file
+from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.version import __version__
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import STATED, Weights
@@ -19,7 +19,7 @@ class Gold(NamedTuple):
     suggestions: int
 
     def caveats(self) -> list[str]:
-        suggested = plural(self.suggestions, "category", "categories")
+        suggested = pluralize(self.suggestions, "category", "categories")
         note = f"{self.name} has {suggested} that nifcat suggested and nobody confirmed."
         return [note] if self.suggestions else []
 
@@ -50,7 +50,7 @@ def signature(gold: Gold, settings: Settings, weights: Weights, vocabulary: Voca
         "threshold": settings.threshold is not None and repr(float(settings.threshold)),
         "only": categories(settings.only),
         "except": categories(settings.exclude),
-        "same-as": "+".join(file_sha256(file)[:8] for file in settings.same_as),
+        "same-as": "+".join(hash_file(file)[:8] for file in settings.same_as),
         "by": settings.by,
         "resamples": settings.intervals and str(settings.resamples),
         "seed": settings.intervals and str(settings.seed),

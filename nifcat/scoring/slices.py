@@ -4,16 +4,16 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from nifcat.corpus.model import Corpus, Document
-from nifcat.corpus.passages import sentence_starts
+from nifcat.corpus.passages import find_sentence_starts
 from nifcat.formats.builder import iri_to_name
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import local_name, value_of
+from nifcat.rdf.terms import get_local_name, read_value
 from nifcat.scoring.measures import Link
 from nifcat.scoring.settings import Settings
 
 FEWEST_DOCUMENTS = 20
 """With fewer, resampling documents gives intervals that are too narrow."""
-_TYPING = (ns.term("fel:entityType"), ns.TYPE)
+_TYPING = (ns.expand_term("fel:entityType"), ns.TYPE)
 
 
 def resampling_unit(gold: Corpus, settings: Settings) -> str:
@@ -29,7 +29,7 @@ class Slices:
         self.numbers: dict[str, int] = {}
         self._gold = gold
         self._starts = (
-            {d.iri: sentence_starts(d) for d in gold.documents} if by == "sentence" else {}
+            {d.iri: find_sentence_starts(d) for d in gold.documents} if by == "sentence" else {}
         )
         # A part that holds no link still counts, as an empty one.
         for document in gold.documents if self.has_predictions else ():
@@ -52,8 +52,8 @@ class Slices:
             labels = [", ".join(map(self._gold.vocabulary.label, annotation.categories))]
         else:
             about = self._gold.descriptions.get(f"<{annotation.link}>", ())
-            types = annotation.types or [value_of(v) for p, v in about if p in _TYPING]
-            labels = sorted(set(map(local_name, types)))
+            types = annotation.types or [read_value(v) for p, v in about if p in _TYPING]
+            labels = sorted(set(map(get_local_name, types)))
         return [
             self.numbers.setdefault(label or "(none)", len(self.numbers))
             for label in labels or [""]

@@ -49,9 +49,11 @@ def count_on(select: Select, published: Row, vocabulary: Vocabulary) -> Statisti
 
 
 def _count(corpus: Corpus) -> Statistics:
-    batches = embedded.batches(corpus.documents, lambda d: 1 + len(d.annotations), corpus.size)
+    batches = embedded.split_into_batches(
+        corpus.documents, lambda d: 1 + len(d.annotations), corpus.size
+    )
     graphs = ({GOLD: _triples(batch, corpus.vocabulary)} for batch in batches)
-    parts = embedded.in_parallel(
+    parts = embedded.map_in_threads(
         lambda graph: embedded.load(graph)(count_query("contents")), graphs
     )
     return _summed(corpus.name, [row for part in parts for row in part], corpus.vocabulary)

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 from nifcat.scoring.counting import OF_GOLD, Counts
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, FuzzyScore, Interval, PairedTest, Score
 from nifcat.scoring.settings import Settings
@@ -29,7 +29,7 @@ class Resampler:
         systems = range(len(tally.systems))
         self._terms = np.empty((units, len(systems), len(self._rows), 4))
         """By unit, system and row, the four numbers that add up over units."""
-        for unit in tracked("Preparing to resample", range(units), units):
+        for unit in track("Preparing to resample", range(units), units):
             self._terms[unit] = [terms(tally, counts, system, unit) for system in systems]
 
     def _ratios(self, sums: Array) -> Array:
@@ -47,9 +47,7 @@ class Resampler:
     def _blocks(self, title: str) -> Iterator[int]:
         total = self._settings.resamples
         size = max(1, _CELLS // max(len(self._terms), self._terms[0].size))
-        return tracked(
-            title, (min(size, total - done) for done in range(0, total, size)), total, int
-        )
+        return track(title, (min(size, total - done) for done in range(0, total, size)), total, int)
 
     def intervals(self) -> list[Interval]:
         random, units = np.random.default_rng([self._settings.seed, 0]), len(self._terms)

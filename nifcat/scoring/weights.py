@@ -5,13 +5,13 @@ from pathlib import Path
 from pyoxigraph import RdfFormat
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.builder import real_number
-from nifcat.formats.catalog import extension
+from nifcat.formats.builder import parse_number
+from nifcat.formats.catalog import get_extension
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.syntax import RdfFile
 from nifcat.formats.source import Source, read_toml
-from nifcat.rdf.namespaces import term
-from nifcat.rdf.terms import value_of
+from nifcat.rdf.namespaces import expand_term
+from nifcat.rdf.terms import read_value
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.output import StrPath
 from nifcat.runtime.resources import PACKAGE
@@ -34,7 +34,7 @@ def weights_for(chosen: StrPath | None, vocabulary: Vocabulary) -> Weights:
         raise SettingError(f"{chosen} is not a file, nor one of {', '.join([STATED, *PROFILES])}.")
     stated = {}
     for name, value in _entries(source).items():
-        weight = real_number(value)
+        weight = parse_number(value)
         if weight is None or not 0 <= weight <= 1:
             raise source.error(None, f"the weight of {name} must be a number from 0 to 1.")
         try:
@@ -52,9 +52,13 @@ def weights_for(chosen: StrPath | None, vocabulary: Vocabulary) -> Weights:
 
 
 def _entries(source: Source) -> dict[str, object]:
-    if extension(source.path) in (".ttl", ".nt"):
+    if get_extension(source.path) in (".ttl", ".nt"):
         nodes = Graph([RdfFile(source, RdfFormat.TURTLE)]).nodes.values()
-        return {value_of(n.subject): value_of(w) for n in nodes for w in n[term("nifcat:weight")]}
+        return {
+            read_value(n.subject): read_value(w)
+            for n in nodes
+            for w in n[expand_term("nifcat:weight")]
+        }
     # Tables such as [weights] only group the entries.
     tables = (v if isinstance(v, dict) else {k: v} for k, v in read_toml(source.path).items())
     return {name: value for table in tables for name, value in table.items()}

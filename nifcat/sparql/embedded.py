@@ -29,12 +29,14 @@ def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Selec
     store = Store()
     for name, text in graphs.items():
         graph = NamedNode(name) if name else None
-        store.load(turtle.header() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
+        store.load(turtle.format_prefixes() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
 
     return lambda query: Answer.of(store.query(query, custom_functions=functions)).rows
 
 
-def batches(items: Iterable[T], size: Callable[[T], int], total: int) -> Iterator[list[T]]:
+def split_into_batches(
+    items: Iterable[T], size: Callable[[T], int], total: int
+) -> Iterator[list[T]]:
     """Runs of items, small enough to bound memory and to give each core one."""
     limit = min(BATCH, max(500, total // WORKERS + 1))
     batch, filled = [], 0
@@ -48,7 +50,7 @@ def batches(items: Iterable[T], size: Callable[[T], int], total: int) -> Iterato
         yield batch
 
 
-def in_parallel(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def map_in_threads(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on all cores, which works since the store releases the interpreter lock."""
     pool = ThreadPoolExecutor(WORKERS)
     running: deque[Future[R]] = deque()

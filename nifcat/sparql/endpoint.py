@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 from pyoxigraph import RdfFormat, Store, Triple, parse
 from requests import Response
 
-from nifcat.rdf.terms import iri, literal
+from nifcat.rdf.terms import format_iri, format_literal
 from nifcat.runtime.errors import ServiceError, SettingError
-from nifcat.runtime.feedback import step
-from nifcat.runtime.network import checked_url, shown
+from nifcat.runtime.feedback import track_step
+from nifcat.runtime.network import check_url, redact_url
 from nifcat.sparql import syntax
 from nifcat.sparql.answers import Answer, Binding
 from nifcat.sparql.http import Connection
@@ -24,7 +24,7 @@ _ROW_CAP = "X-SPARQL-MaxRows"
 
 def write_urls(query_url: str, server: str) -> tuple[str, str] | None:
     """The update and Graph Store URLs that go with a query URL, given the `Server` header."""
-    url = shown(query_url).rstrip("/")
+    url = redact_url(query_url).rstrip("/")
     stem, _, last = url.rpartition("/")
     at_root = not urlsplit(stem).path
     if stem.endswith("/repositories"):
@@ -44,12 +44,12 @@ class Endpoint:
     def __init__(
         self, url: str, update_url: str | None = None, store_url: str | None = None
     ) -> None:
-        self.url = checked_url(url)
-        self._given = [url and checked_url(url) for url in (update_url, store_url)]
+        self.url = check_url(url)
+        self._given = [url and check_url(url) for url in (update_url, store_url)]
         self._connection = Connection()
 
     def __str__(self) -> str:
-        return shown(self.url)
+        return redact_url(self.url)
 
     @cached_property
     def _write_urls(self) -> list[str]:
@@ -101,7 +101,7 @@ class Endpoint:
 
     def query(self, query: str, graphs: Sequence[str] = ()) -> Answer:
         """The whole answer. If `graphs` are given, the query sees only them."""
-        prologue, form, body = parts = syntax.parts(query)
+        prologue, form, body = parts = syntax.split_query(query)
         if parts.gives_triples:
             return Answer(triples=self._triples(prologue, form, body, graphs))
         answer, cap = self._solutions(query, graphs)
@@ -141,7 +141,7 @@ class Endpoint:
             for inner in (select, f"SELECT DISTINCT {columns} WHERE {{ {{ {select}\n}} }}")
         )
         bindings: list[Binding] = []
-        with step("Paging", total) as paging:
+        with track_step("Paging", total) as paging:
             for offset in range(0, total, cap):
                 paging.done = offset
                 bindings += around(columns, select, f"OFFSET {offset} LIMIT {cap}").bindings
@@ -180,11 +180,16 @@ class Endpoint:
         return list(dict.fromkeys(built.triples or ()))
 
 
+def connect(endpoint: Endpoint | str) -> Endpoint:
+    """The endpoint itself, or the one at this query URL."""
+    return Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
+
+
 def _term(term: dict[str, str] | None) -> str:
     if term is None:
         return "UNDEF"
     if term["type"] != "literal":
         # VALUES cannot hold a blank node. Virtuoso labels them with IRIs, which serve as well.
-        return iri(term["value"])
-    text = literal(term["value"], term.get("xml:lang"))
-    return f"{text}^^{iri(term['datatype'])}" if "datatype" in term else text
+        return format_iri(term["value"])
+    text = format_literal(term["value"], term.get("xml:lang"))
+    return f"{text}^^{format_iri(term['datatype'])}" if "datatype" in term else text

@@ -8,7 +8,7 @@ import requests
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
 from nifcat.runtime.errors import ServiceError, SettingError
-from nifcat.runtime.network import USER_AGENT, cause_of, scrubbed, shown
+from nifcat.runtime.network import USER_AGENT, describe_failure, redact_url, scrub_secrets
 
 RETRY_PAUSES = (0.5, 2.0, 5.0)
 _PASSING = (408, 429, 500, 502, 503, 504)
@@ -35,7 +35,7 @@ class Connection:
             try:
                 response = self._send(url, arguments)
             except requests.RequestException as error:
-                problem = cause_of(error)
+                problem = describe_failure(error)
             else:
                 if response.status_code < 300:
                     return response
@@ -45,7 +45,7 @@ class Connection:
                     break
             if pause is not None:
                 time.sleep(pause)
-        raise ServiceError(f"{shown(url)}: {problem}")
+        raise ServiceError(f"{redact_url(url)}: {problem}")
 
     def _send(self, url: str, arguments: dict[str, Any]) -> requests.Response:
         def send() -> requests.Response:
@@ -70,7 +70,7 @@ def _refusal(response: requests.Response) -> str:
     if response.status_code in (401, 403):
         return f"{status}, access refused. Set NIFCAT_USER and NIFCAT_PASSWORD, or NIFCAT_TOKEN."
     if response.is_redirect:
-        return f"{status}, moved to {shown(response.headers['Location'])}. Give that address."
+        return f"{status}, moved to {redact_url(response.headers['Location'])}. Give that address."
     text = response.text.partition("\n\nSPARQL query:")[0]
     sent = str(response.request.headers.get("Authorization", "")).partition(" ")[2]
-    return f"{status} {scrubbed(text, sent, *(os.environ.get(name, '') for name in _SECRETS))}"
+    return f"{status} {scrub_secrets(text, sent, *(os.environ.get(name, '') for name in _SECRETS))}"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 
 from nifcat.rdf.namespaces import SETS
-from nifcat.rdf.terms import iri
+from nifcat.rdf.terms import format_iri
 from nifcat.runtime.resources import PACKAGE
 
 GOLD = SETS + "gold"
@@ -23,7 +23,7 @@ def _text(name: str) -> str:
 
 def count_query(name: str, gold: str = GOLD, system: str = SYSTEM, values: str = "") -> str:
     """A counting query over the graphs `gold` and `system`, with other rows for its VALUES."""
-    graphs = {GOLD: iri(gold), SYSTEM: iri(system)}
+    graphs = {GOLD: format_iri(gold), SYSTEM: format_iri(system)}
     text = _text(name)
     if values:
         text = re.sub(r"(VALUES \(.*?\) \{)[^}]*", lambda head: f"{head[1]} {values} ", text)

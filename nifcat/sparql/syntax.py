@@ -24,25 +24,25 @@ class Parts(NamedTuple):
         return self.form in ("CONSTRUCT", "DESCRIBE")
 
 
-def parts(query: str) -> Parts:
+def split_query(query: str) -> Parts:
     prologue = _PROLOGUE.match(query)
     body = query[prologue.end() if prologue else 0 :]
     word = re.match(r"[A-Za-z]*", body)
     return Parts(query.removesuffix(body), word[0].upper() if word else "", body)
 
 
-def masked(query: str) -> str:
+def mask_literals(query: str) -> str:
     """The text with its strings, IRIs and comments blanked out."""
     return _OPAQUE.sub(lambda token: " " * len(token[0]), query)
 
 
 def names_graphs(query: str) -> bool:
-    return bool(re.search(r"(?<![?$:])\b(GRAPH|FROM)\b", masked(query), re.IGNORECASE))
+    return bool(re.search(r"(?<![?$:])\b(GRAPH|FROM)\b", mask_literals(query), re.IGNORECASE))
 
 
-def with_prefixes(query: str) -> str:
+def add_prefixes(query: str) -> str:
     """Declare the usual prefixes that the query uses, on its first line."""
-    code = masked(query)
+    code = mask_literals(query)
     used = set(re.findall(r"(?<![\w:])([a-z]+):", code)) - set(
         re.findall(r"(?i:PREFIX)\s*(\w+):", code)
     )
@@ -51,7 +51,7 @@ def with_prefixes(query: str) -> str:
 
 def split_construct(body: str) -> tuple[str, str]:
     """The template of a CONSTRUCT query, with its braces, and what selects its solutions."""
-    code = masked(body)
+    code = mask_literals(body)
     start, end = code.index("{"), code.index("}") + 1
     short_form = "WHERE" in code[:start].upper()
     return body[start:end], body[len("CONSTRUCT") if short_form else end :]
@@ -59,6 +59,6 @@ def split_construct(body: str) -> tuple[str, str]:
 
 def split_dataset(body: str) -> tuple[str, str]:
     """A query's FROM clauses, which a subquery may not have, and the query without them."""
-    head = masked(body).find("{")
+    head = mask_literals(body).find("{")
     clause = re.compile(r"(?<![\w?$])FROM\s+(?:NAMED\s+)?(?:<[^>]*>|[^\s{]+)", re.I)
     return " ".join(clause.findall(body[:head])), clause.sub(" ", body[:head]) + body[head:]

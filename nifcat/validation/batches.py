@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from nifcat.formats.nif.annotations import number
+from nifcat.formats.nif.annotations import read_number
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import value_of
+from nifcat.rdf.terms import read_value
 from nifcat.rdf.turtle import shorten
 from nifcat.runtime.errors import InputError
 from nifcat.sparql import embedded
@@ -45,7 +45,9 @@ def batches(graph: Graph) -> Iterator[Batch]:
     units = Counter(unit for node in graph.nodes.values() for unit in node.distinct(ns.UNIT))
     writer = _Writer(graph, units)
     pieces = _pieces(graph, units)
-    for batch in embedded.batches(pieces, lambda piece: len(piece.nodes), len(graph.nodes) // 2):
+    for batch in embedded.split_into_batches(
+        pieces, lambda piece: len(piece.nodes), len(graph.nodes) // 2
+    ):
         yield writer.batch(batch)
 
 
@@ -58,7 +60,7 @@ def _pieces(graph: Graph, units: Counter[str]) -> Iterator[_Piece]:
                 linked[context].append(node)
         elif node.subject not in units:
             alone.append(node)
-    position = cache(number)
+    position = cache(read_number)
     for spans in linked.values():
         extents = []
         for index, span in enumerate(spans):
@@ -104,7 +106,7 @@ class _Writer:
                 self._sharers[unit] += (node.subject,)
         self._has_blanks = any(subject[0] == "_" for subject in graph.nodes)
         self._template = cache(_template)
-        self._long_text = lru_cache(4)(value_of)
+        self._long_text = lru_cache(4)(read_value)
 
     def batch(self, pieces: list[_Piece]) -> Batch:
         lines = []

@@ -2,19 +2,23 @@
 
 import re
 
-from nifcat.rdf.namespaces import TYPE, term
+from nifcat.rdf.namespaces import TYPE, expand_term
 from nifcat.validation.rules import WHOLE_SET, Shape
 
 _TARGETS = {
-    term("sh:targetSubjectsOf"): "?this {} ?_target",
-    term("sh:targetObjectsOf"): "?_target {} ?this",
+    expand_term("sh:targetSubjectsOf"): "?this {} ?_target",
+    expand_term("sh:targetObjectsOf"): "?_target {} ?this",
 }
 _PATH, _MAX_COUNT, _NODE_KIND, _SPARQL, _TARGET_NODE = (
-    term(f"sh:{name}") for name in ("path", "maxCount", "nodeKind", "sparql", "targetNode")
+    expand_term(f"sh:{name}") for name in ("path", "maxCount", "nodeKind", "sparql", "targetNode")
 )
 _NOT_CHECKS = {TYPE, _TARGET_NODE, _PATH, *_TARGETS}
-_NOT_CHECKS |= {term(f"sh:{name}") for name in ("severity", "message", "deactivated")}
-_NOT_CHECKS |= {term("rdfs:comment"), term("rule:remedy"), term("rule:absence")}
+_NOT_CHECKS |= {expand_term(f"sh:{name}") for name in ("severity", "message", "deactivated")}
+_NOT_CHECKS |= {
+    expand_term("rdfs:comment"),
+    expand_term("rule:remedy"),
+    expand_term("rule:absence"),
+}
 
 
 def has_target(shape: Shape) -> bool:
@@ -39,7 +43,7 @@ def compile_shape(shape: Shape, graphs: tuple[str, ...] = ()) -> str | None:
             f"SELECT ?this WHERE {{ ?this {path} ?value }} GROUP BY ?this "
             f"HAVING (COUNT(?value) > {shape.first('sh:maxCount')})"
         )
-    elif predicate == _NODE_KIND and path and value == term("sh:BlankNodeOrIRI"):
+    elif predicate == _NODE_KIND and path and value == expand_term("sh:BlankNodeOrIRI"):
         body = f"SELECT ?this ?value WHERE {{ ?this {path} ?value FILTER(isLiteral(?value)) }}"
     else:
         return None

@@ -8,7 +8,7 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 from nifcat.sparql import embedded
 from nifcat.sparql.queries import Row
 from nifcat.validation.batches import BLANK, HOME, NEAR, Batch, batches
@@ -22,7 +22,7 @@ def vocabulary_triples(vocabulary: Vocabulary, graph: Graph) -> str:
     classes = {(n[ns.TYPE], n[ns.CLASS]) for n in graph.nodes.values()}
     terms = {term for pair in classes for group in pair for term in group if term[0] == "<"}
     spellings = {(vocabulary.as_category(term[1:-1]), term) for term in terms}
-    spelling = ns.term("nifcat:spelling")
+    spelling = ns.expand_term("nifcat:spelling")
     return vocabulary.turtle() + "".join(
         f"<{category}> {spelling} {term} .\n"
         for category, term in spellings
@@ -35,7 +35,7 @@ def run_queries(
 ) -> Iterable[dict[str, list[Row]]]:
     """For each batch of the graph, the rows of each query."""
     # The header again, in case a module gave one of its prefixes another meaning.
-    background = vocabulary_triples(vocabulary, graph) + turtle.header()
+    background = vocabulary_triples(vocabulary, graph) + turtle.format_prefixes()
     paired = {name: _within_groups(query) for name, query in queries.items()}
 
     def job(batch: Batch) -> tuple[dict[str, list[Row]], int]:
@@ -46,8 +46,8 @@ def run_queries(
         return {name: select(_outside(query)) for name, query in paired.items()}, batch.nodes
 
     total = sum(ns.IN_SET not in node.layout.present for node in graph.nodes.values())
-    done = embedded.in_parallel(job, batches(graph))
-    return (rows for rows, _ in tracked("Checking", done, total, lambda result: result[1]))
+    done = embedded.map_in_threads(job, batches(graph))
+    return (rows for rows, _ in track("Checking", done, total, lambda result: result[1]))
 
 
 def _within_groups(query: str) -> str:

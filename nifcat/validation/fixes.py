@@ -8,8 +8,8 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node, layout_of
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import local_name
-from nifcat.runtime.memory import collector_paused
+from nifcat.rdf.terms import get_local_name
+from nifcat.runtime.memory import pause_collector
 from nifcat.validation import engine
 from nifcat.validation.compiler import compile_shape
 from nifcat.validation.rules import bundled_shapes
@@ -44,7 +44,7 @@ def fix(corpus: Corpus) -> list[Change]:
         for description in descriptions:
             changes.append(Change(document.iri, a.begin, a.end, document.anchor(a), description))
 
-    with collector_paused():
+    with pause_collector():
         for document in corpus.documents:
             for annotation in document.annotations:
                 note(document, annotation, _trim(document, annotation))
@@ -72,7 +72,7 @@ def _respell(annotation: Annotation, vocabulary: Vocabulary) -> Iterator[str]:
         if meant and meant != written:
             rest = (c for c in annotation.categories if c != written)
             annotation.categories = vocabulary.most_specific([meant, *rest])
-            yield f"{local_name(written)} → {local_name(meant)}"
+            yield f"{get_local_name(written)} → {get_local_name(meant)}"
 
 
 def _set_overlap(annotation: Annotation, right: str, vocabulary: Vocabulary) -> Iterator[str]:
@@ -81,7 +81,8 @@ def _set_overlap(annotation: Annotation, right: str, vocabulary: Vocabulary) -> 
         rest = (c for c in annotation.categories if c not in stated)
         annotation.categories = vocabulary.most_specific([right, *rest])
         annotation.keep_suggestions(annotation.suggested)
-        yield f"{', '.join(map(local_name, stated)) or 'no overlap category'} → {local_name(right)}"
+        before = ", ".join(map(get_local_name, stated)) or "no overlap category"
+        yield f"{before} → {get_local_name(right)}"
 
 
 def overlaps(corpus: Corpus) -> Iterator[tuple[Document, Annotation, str]]:
@@ -94,7 +95,7 @@ def overlaps(corpus: Corpus) -> Iterator[tuple[Document, Annotation, str]]:
     found = [dict.fromkeys(document.mentions(), claimed) for document in corpus.documents]
     graph = Graph()
     layout = layout_of((ns.CONTEXT, ns.BEGIN, ns.END, ns.LINK, ns.TYPE))
-    integer = ns.term("xsd:integer")
+    integer = ns.expand_term("xsd:integer")
     for number, spans in enumerate(found):
         for begin, end in spans:
             name = f"<span:{number},{begin},{end}>"

@@ -5,11 +5,11 @@ from difflib import get_close_matches
 from functools import cache, cached_property
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.nif.contexts import only_integer
-from nifcat.formats.nif.graph import Graph, written_name
+from nifcat.formats.nif.contexts import read_sole_integer
+from nifcat.formats.nif.graph import Graph, restore_written_name
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import value_of
+from nifcat.rdf.terms import read_value
 from nifcat.rdf.turtle import shorten
 from nifcat.runtime.errors import Place
 from nifcat.validation.findings import Excerpt, Finding
@@ -17,7 +17,7 @@ from nifcat.validation.rules import WHOLE_SET, Result, Rule, bundled_shapes
 
 AROUND = 30
 _USUAL = [ns.TEXT, ns.ANCHOR, ns.BEGIN, ns.END, ns.CONTEXT, ns.BROADER, ns.UNIT, ns.SENTENCE]
-_USUAL += [ns.LINK, ns.CLASS, ns.CONFIDENCE, ns.term("nif:Phrase")]
+_USUAL += [ns.LINK, ns.CLASS, ns.CONFIDENCE, ns.expand_term("nif:Phrase")]
 _USUAL_TERMS = {name.lower(): name for name in map(shorten, _USUAL)}
 
 
@@ -41,7 +41,7 @@ class Locator:
         self._graph = graph
         self._whole = whole
         self._places = places and cache(places)
-        self._text = cache(value_of)
+        self._text = cache(read_value)
 
     def findings(
         self, results: Collection[Result], rules: Mapping[str, Rule], vocabulary: Vocabulary
@@ -66,7 +66,7 @@ class Locator:
                 result.rule,
                 rules[result.rule].severity,
                 *(lines[where] if isinstance(where, int) else where),
-                value_of(written_name(node.subject)) if node else None,
+                read_value(restore_written_name(node.subject)) if node else None,
                 result.message,
                 result.path,
                 self._excerpt(node) if node else None,
@@ -87,7 +87,7 @@ class Locator:
             return None, None
         holders = [node, *(nodes[unit] for unit in node[ns.UNIT] if unit in nodes)]
         holder = next((n for n in holders if value in n.objects), node)
-        written = next((o for o in holder.objects if value_of(o) == result.value), None)
+        written = next((o for o in holder.objects if read_value(o) == result.value), None)
         return node, holder.ordinal(path, written)
 
     @cached_property
@@ -97,7 +97,7 @@ class Locator:
     def _excerpt(self, node: Node) -> Excerpt | None:
         span = node if node[ns.CONTEXT] else self._span_of.get(node.subject, node)
         context = self._graph.nodes.get(next(iter(span[ns.CONTEXT]), ""))
-        begin, end = only_integer(span, ns.BEGIN), only_integer(span, ns.END)
+        begin, end = read_sole_integer(span, ns.BEGIN), read_sole_integer(span, ns.END)
         if context is None or not context[ns.TEXT] or begin is None or end is None:
             return None
         text = self._text(context[ns.TEXT][0])

@@ -9,10 +9,10 @@ from urllib.parse import quote
 from rich.cells import cell_len
 
 from nifcat.rdf import turtle
-from nifcat.rdf.terms import is_iri, literal
-from nifcat.runtime.feedback import plural
-from nifcat.runtime.json_text import json_text
-from nifcat.runtime.tables import printable, styled
+from nifcat.rdf.terms import format_literal, is_iri
+from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.tables import strip_controls, styled
 from nifcat.runtime.version import __version__
 from nifcat.validation.findings import Excerpt, Finding, Validation
 from nifcat.validation.rules import WHOLE_SET
@@ -32,7 +32,7 @@ def format_findings(validation: Validation, format: str = "text", limit: int = 3
     if format == "turtle":
         return "".join(_w3c_report(validation))
     data = _sarif(validation) if format == "sarif" else _json(validation)
-    return json_text(data)
+    return format_json(data)
 
 
 def _json(validation: Validation) -> dict[str, Any]:
@@ -46,15 +46,16 @@ def _json(validation: Validation) -> dict[str, Any]:
 def _text(validation: Validation, limit: int) -> Iterator[str]:
     for name, group in groupby(validation.findings, lambda finding: finding.rule):
         findings, rule = list(group), validation.rules[name]
-        title = styled(f"{rule.severity} {printable(name)}", _COLOURS[rule.severity])
+        title = styled(f"{rule.severity} {strip_controls(name)}", _COLOURS[rule.severity])
         yield f"{title} ({len(findings):,})"
         for finding in findings[: limit or None]:
             place = f"{finding.file}:{finding.line}" if finding.line else finding.file
-            yield f"  {styled(printable(place), '1')}: {_cut(printable(finding.message), 300)}"
+            message = _cut(strip_controls(finding.message), 300)
+            yield f"  {styled(strip_controls(place), '1')}: {message}"
             if finding.excerpt:
                 yield from _underlined(finding.excerpt, _COLOURS[rule.severity])
             elif finding.node:
-                yield f"      in {printable(finding.node)}"
+                yield f"      in {strip_controls(finding.node)}"
         if 0 < limit < len(findings):
             yield f"  … and {len(findings) - limit:,} more (--limit 0 shows all)"
         if rule.remedy:
@@ -65,11 +66,11 @@ def _text(validation: Validation, limit: int) -> Iterator[str]:
 
 def summary(validation: Validation) -> str:
     counts = [
-        plural(validation.count(severity), noun)
+        pluralize(validation.count(severity), noun)
         for severity, noun in (("violation",) * 2, ("warning",) * 2, ("info", "note"))
     ]
     verdict = styled("Passed", "1;32") if validation.conforms else styled("Failed", "1;31")
-    return f"{verdict}: {', '.join(counts)} in {plural(validation.checked, 'annotation')}."
+    return f"{verdict}: {', '.join(counts)} in {pluralize(validation.checked, 'annotation')}."
 
 
 def _cut(text: str, length: int) -> str:
@@ -77,7 +78,7 @@ def _cut(text: str, length: int) -> str:
 
 
 def _underlined(excerpt: Excerpt, colour: str) -> Iterator[str]:
-    before, span, after = map(printable, excerpt)
+    before, span, after = map(strip_controls, excerpt)
     span = _cut(span, 40)
     room = (70 - len(span)) // 2
     before, after = before[-room:], after[:room]
@@ -86,7 +87,7 @@ def _underlined(excerpt: Excerpt, colour: str) -> Iterator[str]:
 
 
 def _w3c_report(validation: Validation) -> Iterator[str]:
-    yield turtle.header(["sh", "prov"])
+    yield turtle.format_prefixes(["sh", "prov"])
     # SHACL calls data conformant only if there is no result of any severity.
     clauses = ["a sh:ValidationReport", f"sh:conforms {str(not validation.findings).lower()}"]
     for finding in validation.findings:
@@ -96,15 +97,15 @@ def _w3c_report(validation: Validation) -> Iterator[str]:
             "a sh:ValidationResult",
             f"sh:focusNode {focus}",
             f"sh:resultSeverity sh:{finding.severity.capitalize()}",
-            f"sh:resultMessage {literal(finding.message)}",
+            f"sh:resultMessage {format_literal(finding.message)}",
             f"sh:sourceConstraintComponent <{rule.component}>",
-            f"prov:atLocation {literal(f'{finding.file}:{finding.line or 1}')}",
+            f"prov:atLocation {format_literal(f'{finding.file}:{finding.line or 1}')}",
         ]
         for name, address in (("sourceShape", rule.iri), ("resultPath", finding.path)):
             if address:
                 parts.append(f"sh:{name} <{address}>")
         clauses.append("sh:result [\n        " + " ;\n        ".join(parts) + "\n    ]")
-    yield turtle.block("[]", clauses)
+    yield turtle.format_block("[]", clauses)
 
 
 def _sarif(validation: Validation) -> dict[str, Any]:

@@ -14,9 +14,9 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.rdflib_graphs import to_rdflib_graph
 from nifcat.formats.reading import find_files
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import InputError, Place
-from nifcat.runtime.feedback import step
+from nifcat.runtime.feedback import track_step
 from nifcat.runtime.output import StrPath
 from nifcat.validation.engine import vocabulary_triples
 from nifcat.validation.rules import Result, Rule, bundled_shapes, shapes_text
@@ -54,12 +54,14 @@ class UserShapes:
 def _name(shapes: rdflib.Graph, shape: Node) -> str:
     """The local name of the shape, or of the named shape that holds it."""
     holders = [shape, *shapes.subjects(SH.property, shape)]
-    return next((local_name(s) for s in holders if isinstance(s, rdflib.URIRef)), "unnamed-shape")
+    return next(
+        (get_local_name(s) for s in holders if isinstance(s, rdflib.URIRef)), "unnamed-shape"
+    )
 
 
 def _check(data: rdflib.Graph, shapes: rdflib.Graph, origin: str) -> Iterable[tuple[Result, Rule]]:
     try:
-        with step("Checking with pySHACL"):
+        with track_step("Checking with pySHACL"):
             _, report, text = pyshacl.validate(data, shacl_graph=shapes, inplace=True)
     except (ReportableRuntimeError, NotImplementedError) as error:
         raise InputError(Place(origin), f"pySHACL cannot run these shapes: {error}") from error

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.rdf.terms import iri
+from nifcat.rdf.terms import format_iri
 from nifcat.runtime.errors import ServiceError, SettingError
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 from nifcat.scoring.statistics import count_on
 from nifcat.sparql.endpoint import Endpoint
 from nifcat.validation.checks import Checks
@@ -22,14 +22,14 @@ def validate_remotely(
     if checks.shapes or checks.engine != "sparql":
         raise SettingError("pySHACL cannot run on an endpoint. Validate the set's dump instead.")
     sets = endpoint.find(names, vocabulary.graphs())
-    background = tuple(map(iri, vocabulary.graphs()))
+    background = tuple(map(format_iri, vocabulary.graphs()))
     if not all(endpoint.query(f"ASK {{ GRAPH {g} {{ ?s ?p ?o }} }}").truth for g in background):
         raise ServiceError(f"{endpoint} lacks the vocabulary. Publish a set with it again.")
     shapes = list(filter(has_target, checks.active_shapes()))
     findings = []
     for row in sets:
-        for shape in tracked(f"Checking {row['name']}", shapes, len(shapes)):
-            query = compile_shape(shape, (iri(row["graph"]), *background))
+        for shape in track(f"Checking {row['name']}", shapes, len(shapes)):
+            query = compile_shape(shape, (format_iri(row["graph"]), *background))
             if query is None:
                 raise SettingError(f"the rule {shape.rule.name} cannot run on an endpoint.")
             for result in results_of(shape, endpoint.select(query)):

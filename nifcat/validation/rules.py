@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.rdf.namespaces import PREFIXES, term
-from nifcat.rdf.terms import local_name, value_of
+from nifcat.rdf.namespaces import PREFIXES, expand_term
+from nifcat.rdf.terms import get_local_name, read_value
 from nifcat.runtime.resources import SHAPES
 
-WHOLE_SET = term("rule:data")
+WHOLE_SET = expand_term("rule:data")
 """The focus node of the rules that speak of a set as a whole."""
 SEVERITIES = ("violation", "warning", "info")
 
@@ -51,8 +51,8 @@ class Shape:
     prologue: str
 
     def first(self, name: str) -> str | None:
-        values = self.properties.get(term(name)) or self.constraint.get(term(name))
-        return value_of(values[0]) if values else None
+        values = self.properties.get(expand_term(name)) or self.constraint.get(expand_term(name))
+        return read_value(values[0]) if values else None
 
     def message(self, bindings: Mapping[str, str]) -> str:
         template = self.first("sh:message") or ""
@@ -73,23 +73,28 @@ def bundled_shapes() -> dict[str, Shape]:
             nodes[str(quad.subject)][str(quad.predicate)].append(str(quad.object))
             topics[str(quad.subject)] = file.stem
     prologue = "".join(
-        f"PREFIX {value_of(node[term('sh:prefix')][0])}: "
-        f"<{value_of(node[term('sh:namespace')][0])}>\n"
+        f"PREFIX {read_value(node[expand_term('sh:prefix')][0])}: "
+        f"<{read_value(node[expand_term('sh:namespace')][0])}>\n"
         for node in nodes.values()
-        if term("sh:prefix") in node
+        if expand_term("sh:prefix") in node
     )
     shapes = {}
     for subject, node in nodes.items():
-        if term("rule:remedy") not in node:
+        if expand_term("rule:remedy") not in node:
             continue
         severity, summary, remedy = (
-            value_of(node[term(p)][0]) for p in ("sh:severity", "rdfs:comment", "rule:remedy")
+            read_value(node[expand_term(p)][0])
+            for p in ("sh:severity", "rdfs:comment", "rule:remedy")
         )
-        core = [p for p in ("MaxCount", "NodeKind") if term(f"sh:{p[0].lower()}{p[1:]}") in node]
+        core = [
+            p for p in ("MaxCount", "NodeKind") if expand_term(f"sh:{p[0].lower()}{p[1:]}") in node
+        ]
         component = f"{PREFIXES['sh']}{core[0] if core else 'SPARQL'}ConstraintComponent"
-        iri = value_of(subject)
-        rule = Rule(local_name(iri), local_name(severity).lower(), summary, remedy, iri, component)
-        constraints = [nodes[name] for name in node.get(term("sh:sparql"), [])]
+        iri = read_value(subject)
+        rule = Rule(
+            get_local_name(iri), get_local_name(severity).lower(), summary, remedy, iri, component
+        )
+        constraints = [nodes[name] for name in node.get(expand_term("sh:sparql"), [])]
         constraint = dict(constraints[0]) if constraints else {}
         shapes[rule.name] = Shape(rule, topics[subject], dict(node), constraint, prologue)
     return shapes

@@ -6,14 +6,14 @@ from typing import Unpack
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph, Repair
-from nifcat.formats.nif.names import places_of_nodes
+from nifcat.formats.nif.names import locate_nodes
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import InputError, Place, SettingError
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.memory import pause_collector
 from nifcat.validation import engine
 from nifcat.validation.checks import Checks
 from nifcat.validation.compiler import compile_shape, has_target
@@ -44,7 +44,7 @@ def validate(
         return validate_remotely(Endpoint(endpoint), [*map(str, sets)], checks, vocabulary)
     checker = _Checker(checks)
     findings, checked = [], 0
-    with collector_paused():
+    with pause_collector():
         for source in sets:
             graph, locator, vocabulary, whole = _open(source, options)
             results = checker.run(graph, vocabulary)
@@ -82,12 +82,12 @@ def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabu
             return graph, Locator(graph, whole), reading.vocabulary, whole
         reading.as_written = True
         found = read_files(found, reading)
-    graph = Graph.of_quads(turtle.quads(to_turtle(found)))
+    graph = Graph.of_quads(turtle.parse_quads(to_turtle(found)))
     graph.repairs += [
         Repair("unreadable-row", "", cause[0].upper() + cause[1:], place)
         for place, cause in reading.defects
     ]
-    return graph, Locator(graph, whole, partial(places_of_nodes, found)), found.vocabulary, whole
+    return graph, Locator(graph, whole, partial(locate_nodes, found)), found.vocabulary, whole
 
 
 class _Checker:

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nifcat
-from nifcat.corpus.links import NIL, entity
+from nifcat.corpus.links import NIL, normalize_link
 from tests.support.basics import FEL, ROOT, counts, expected_counts, run, run_json, spans
 from tests.support.strategies import annotations, categories, confidences, texts
 
@@ -106,7 +106,7 @@ def test_neleval_agrees_on_our_export(paper):
 def test_neleval_ends_are_inclusive_and_candidates_follow():
     Path("in.tsv").write_text("d\t0\t5\tLisbon\t0.9\tGPE\tPorto\t0.1\tGPE\nd\t7\t7\tNIL042\n")
     first, second, third = nifcat.read("in.tsv").annotations()
-    assert (first.end, first.confidence, second.confidence, entity(third.link)) == (
+    assert (first.end, first.confidence, second.confidence, normalize_link(third.link)) == (
         6,
         0.9,
         0.1,
@@ -125,7 +125,7 @@ def test_token_formats(data, name, size, words, target):
     corpus = nifcat.read(data / "formats" / name)
     assert corpus.size == size
     assert (words, target) in {
-        (d.anchor(a), entity(a.link)) for d in corpus.documents for a in d.annotations
+        (d.anchor(a), normalize_link(a.link)) for d in corpus.documents for a in d.annotations
     }
     assert nifcat.validate(data / "formats" / name).conforms
 
@@ -251,7 +251,7 @@ def test_other_names_for_the_id_and_the_link(notices):
         "entity_mentions": [{"span": [0, 3], "entity": "wikidata:q1", "candidates": []}],
     }
     corpus = nifcat.convert(jsonl("in.jsonl", line), "out.jsonl").corpus
-    assert (corpus.documents[0].iri, entity(next(corpus.annotations()).link)) == (
+    assert (corpus.documents[0].iri, normalize_link(next(corpus.annotations()).link)) == (
         "urn:nifcat:doc:7",
         "wikidata.org/Q1",
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import nifcat
-from nifcat.corpus.links import NIL, entity
+from nifcat.corpus.links import NIL, normalize_link
 from tests.support.basics import FEL, HEADER, WIKI, context, mention, run, save, spans
 from tests.support.servers import http_server
 
@@ -102,7 +102,7 @@ def test_categories_and_entity_types_are_told_apart():
 @pytest.mark.parametrize("link", ["[]", "<NIL>", '"--NME--"', "<http://aksw.org/notInWiki/X>"])
 def test_spellings_of_nil(link):
     (annotation,) = read(TEXT, mention(0, 6, "Lisbon", link)).annotations()
-    assert entity(annotation.link) == NIL
+    assert normalize_link(annotation.link) == NIL
 
 
 @pytest.mark.parametrize(

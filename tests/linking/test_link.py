@@ -9,7 +9,7 @@ import pytest
 import requests
 
 import nifcat
-from nifcat.corpus.links import entity
+from nifcat.corpus.links import normalize_link
 from nifcat.linking import client
 from tests.linking.wire_formats import SERVERS, form, spotlight, tagme
 from tests.support.basics import counts, run, spans
@@ -49,7 +49,9 @@ def link(name, url, *options, status=0):
 def linked_words():
     documents = nifcat.read("out.ttl").documents
     return [
-        (d.anchor(a), entity(a.link).partition("/")[2]) for d in documents for a in d.annotations
+        (d.anchor(a), normalize_link(a.link).partition("/")[2])
+        for d in documents
+        for a in d.annotations
     ]
 
 

@@ -7,7 +7,7 @@ import rdflib
 from rdflib.plugins.sparql import prepareQuery
 
 import nifcat
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 from tests.support.basics import SYSTEMS, run, run_json
 
 pytestmark = pytest.mark.usefixtures("example")
@@ -23,7 +23,9 @@ def test_every_named_query_has_an_answer_and_can_be_pasted(name):
 
 def test_the_score_queries_agree_with_evaluate():
     evaluation = nifcat.evaluate(*SETS, settings=nifcat.Settings(alphas=[0.3]))
-    rows = {(r["system"], local_name(r["category"])): r for r in nifcat.query("scores", *SETS).rows}
+    rows = {
+        (r["system"], get_local_name(r["category"])): r for r in nifcat.query("scores", *SETS).rows
+    }
     for score in (s for s in evaluation.scores if s.category != "EndToEnd"):
         row = rows[score.system, score.category.replace("All", "Annotation")]
         assert (int(row["correct"]), float(row["f1"])) == (score.correct, pytest.approx(score.f1))

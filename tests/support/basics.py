@@ -10,10 +10,10 @@ from click.testing import CliRunner
 
 from nifcat.cli import main
 from nifcat.rdf.namespaces import PREFIXES
-from nifcat.rdf.turtle import header
+from nifcat.rdf.turtle import format_prefixes
 
 ROOT = Path(__file__).parents[2]
-HEADER = header(PREFIXES).replace("\n", " ") + "@prefix : <http://example.org/> .\n"
+HEADER = format_prefixes(PREFIXES).replace("\n", " ") + "@prefix : <http://example.org/> .\n"
 WIKI = PREFIXES["wiki"]
 FEL = PREFIXES["fel"]
 MARKUP = "<img src=x onerror=alert(1)></script>"

@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 from nifcat import Annotation, Corpus, Document, Vocabulary
-from nifcat.corpus.links import to_link
-from nifcat.rdf.terms import literal
-from nifcat.rdf.turtle import header, shorten
+from nifcat.corpus.links import parse_link
+from nifcat.rdf.terms import format_literal
+from nifcat.rdf.turtle import format_prefixes, shorten
 
 ALPHABETS = ["abcdefghilmnoprstu"] * 3 + ["абвгдеклмнопрст", "山川田人口日月木水火", "😀🚀🌍"]
 FORMS, PARTS, (ALONE, OUTER, _, INNER), REFERENCES = (
@@ -21,7 +21,7 @@ def generate(annotations, per_document=25, seed=7):
     words = [
         "".join(rng.choices(rng.choice(ALPHABETS), k=rng.randint(2, 9))) for _ in range(20_000)
     ]
-    links = [to_link(f"{rng.choice(words)} {n}") for n in range(max(100, annotations // 10))]
+    links = [parse_link(f"{rng.choice(words)} {n}") for n in range(max(100, annotations // 10))]
     kinds = {}
 
     def categories(overlap):
@@ -56,9 +56,11 @@ def generate(annotations, per_document=25, seed=7):
 def write_plain_nif(corpus, path):
     """NIF as most producers write it: one node for each link, with no units."""
     with Path(path).open("w", encoding="utf-8") as out:
-        out.write(header())
+        out.write(format_prefixes())
         for document in corpus.documents:
-            out.write(f"<{document.iri}> a nif:Context ; nif:isString {literal(document.text)} .\n")
+            out.write(
+                f"<{document.iri}> a nif:Context ; nif:isString {format_literal(document.text)} .\n"
+            )
             for number, a in enumerate(document.annotations):
                 classes = "".join(f", {shorten(f'<{c}>')}" for c in a.categories)
                 score = "" if a.confidence is None else f" ;\n  itsrdf:taConfidence {a.confidence}"
@@ -66,7 +68,7 @@ def write_plain_nif(corpus, path):
                     f"<{document.iri}#char={a.begin},{a.end};{number}>\n"
                     f"  a nif:Phrase, nif:RFC5147String{classes} ;\n"
                     f"  nif:referenceContext <{document.iri}> ;\n"
-                    f"  nif:anchorOf {literal(document.anchor(a))} ;\n"
+                    f"  nif:anchorOf {format_literal(document.anchor(a))} ;\n"
                     f'  nif:beginIndex "{a.begin}"^^xsd:nonNegativeInteger ;\n'
                     f'  nif:endIndex "{a.end}"^^xsd:nonNegativeInteger ;\n'
                     f"  itsrdf:taIdentRef <{a.link}>{score} .\n"

@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from nifcat import Annotation, Corpus, Document
 from nifcat.corpus.links import NIL_LINK
-from nifcat.corpus.vocabulary import default_vocabulary
+from nifcat.corpus.vocabulary import load_default_vocabulary
 from tests.support.basics import WIKI
 
 texts = st.text("ab c\n\"'\\é漢😀<&=,;\t", min_size=4, max_size=30).map(lambda t: f"x{t}y")
 links = st.sampled_from([WIKI + "A", WIKI + "B", WIKI + "AC/DC", WIKI + "Évora", NIL_LINK])
 categories = st.just(()) | st.tuples(
-    *(st.sampled_from([c.iri for c in d.categories]) for d in default_vocabulary().dimensions)
+    *(st.sampled_from([c.iri for c in d.categories]) for d in load_default_vocabulary().dimensions)
 )
 confidences = st.none() | st.sampled_from([0.0, 0.25, 1e-7, 1.0])
 

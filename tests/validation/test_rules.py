@@ -12,7 +12,7 @@ from rdflib.plugins.sparql import processor
 
 import nifcat
 from nifcat.datasets.examples import EXAMPLE
-from nifcat.rdf.namespaces import PREFIXES, term
+from nifcat.rdf.namespaces import PREFIXES, expand_term
 from nifcat.runtime.resources import ONTOLOGY
 from nifcat.sparql import embedded
 from nifcat.validation import batches, checks
@@ -85,7 +85,7 @@ def corrupt(lines, rng):
     subject, predicate, _ = lines[at]
     same = [line[2] for line in lines if line[1] == predicate]
     odd = ['"x"', '"7"', "-1", "2.5", "9999", "<http://example.org/else>", "[]"]
-    odd += [term("fel:ProForm"), term("el:Olp-Minimal"), term("fel:Typo")]
+    odd += [expand_term("fel:ProForm"), expand_term("el:Olp-Minimal"), expand_term("fel:Typo")]
     new = subject, predicate, rng.choice(rng.choice([same, same, odd]))
     lines[at : at + 1] = rng.choice([[], [new], [new], [lines[at], new]])
 
@@ -111,7 +111,9 @@ def test_both_engines_agree_on_random_corruptions(seed, monkeypatch):
 def test_a_shape_that_does_not_compile_goes_to_pyshacl(monkeypatch):
     shapes = dict(bundled_shapes())
     shape = shapes["one-text"]
-    shapes["one-text"] = replace(shape, properties=shape.properties | {term("sh:minLength"): ["1"]})
+    shapes["one-text"] = replace(
+        shape, properties=shape.properties | {expand_term("sh:minLength"): ["1"]}
+    )
     assert compile_shape(shapes["one-text"]) is None
     monkeypatch.setattr(checks, "bundled_shapes", lambda: shapes)
     validation = nifcat.validate(save("in.ttl", FIXTURES["one-text"][1]))

@@ -5,22 +5,25 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from nifcat.corpus.links import NIL_LINK, to_link
+from nifcat.corpus.links import NIL_LINK, parse_link
 from nifcat.corpus.model import Annotation, Origin
 from nifcat.formats.nif.contexts import STRING_CLASSES
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node, Terms
 from nifcat.formats.policy import Reading
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import Statement, value_of
+from nifcat.rdf.terms import Statement, read_value
 
-_CONFIDENCES = (ns.CONFIDENCE, ns.term("nif:taIdentConf"), ns.term("nif:confidence"))
+_CONFIDENCES = (ns.CONFIDENCE, ns.expand_term("nif:taIdentConf"), ns.expand_term("nif:confidence"))
 _NUMBERS = frozenset([*_CONFIDENCES, ns.DEGREE])
-_OWN_CLASSES = STRING_CLASSES | {ns.term("nifcat:Annotation"), ns.term("nif:AnnotationUnit")}
+_OWN_CLASSES = STRING_CLASSES | {
+    ns.expand_term("nifcat:Annotation"),
+    ns.expand_term("nif:AnnotationUnit"),
+}
 _OF_UNIT = frozenset([ns.TYPE, ns.CLASS, ns.LINK, ns.IN_SET, ns.SUGGESTION]) | _NUMBERS | ns.DERIVED
 OF_SPAN = _OF_UNIT | {ns.CONTEXT, ns.BEGIN, ns.END, ns.ANCHOR, ns.UNIT, ns.TEXT, ns.BROADER}
 # The authors' files also name each mention's document, which the new referenceContext does.
-_DOCUMENT_POINTERS = (ns.term("nif:context"), ns.term("nif:Context"))
+_DOCUMENT_POINTERS = (ns.expand_term("nif:context"), ns.expand_term("nif:Context"))
 _OF_SPAN_IN_SENTENCE = OF_SPAN | set(_DOCUMENT_POINTERS)
 
 
@@ -34,9 +37,9 @@ class Facts(NamedTuple):
     statements: tuple[Statement, ...]
 
 
-def number(term: str) -> float | None:
+def read_number(term: str) -> float | None:
     try:
-        value = float(value_of(term))
+        value = float(read_value(term))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
@@ -83,7 +86,9 @@ class AnnotationReader:
         carriers += [(link, None) for link in links]
         if len(carriers) > 1 and any(link[0] != "_" for link, _ in carriers):
             # A blank node means NIL only as the sole link.
-            statements += tuple((ns.term("rdfs:seeAlso"), c[0]) for c in carriers if c[0][0] == "_")
+            statements += tuple(
+                (ns.expand_term("rdfs:seeAlso"), c[0]) for c in carriers if c[0][0] == "_"
+            )
             carriers = [carrier for carrier in carriers if carrier[0][0] != "_"]
 
         name = span.subject if span.subject in self._referenced else None
@@ -122,9 +127,9 @@ class AnnotationReader:
         if ns.SUGGESTION in unit.layout.present:
             self.units.update(unit[ns.SUGGESTION])
             annotation.keep_suggestions(
-                (category[1:-1], next(map(number, node[_CONFIDENCES[-1]]), None))
+                (category[1:-1], next(map(read_number, node[_CONFIDENCES[-1]]), None))
                 for node in filter(None, map(self._nodes.get, unit[ns.SUGGESTION]))
-                for category in node[ns.term("nifcat:category")]
+                for category in node[ns.expand_term("nifcat:category")]
             )
         name = unit.subject if unit.subject in self._referenced else None
         if name or own.statements:
@@ -142,9 +147,9 @@ class AnnotationReader:
             values = node.distinct(predicate) if predicate in present else ()
             # Of several, the highest counts, as it does between two nodes for one annotation.
             for value in (
-                sorted(values, key=lambda v: -(number(v) or 0)) if len(values) > 1 else values
+                sorted(values, key=lambda v: -(read_number(v) or 0)) if len(values) > 1 else values
             ):
-                found = number(value)
+                found = read_number(value)
                 if predicate == ns.DEGREE and degree is None and found is not None:
                     degree = found
                 # Beside units, nif:confidence on a span is about spotting it, not about a link.
@@ -175,11 +180,13 @@ class AnnotationReader:
             link = f"{NIL_LINK}blank-{len(self.nil_names) + 1}"
             self.nil_names[term] = f"<{link}>"
             return link
-        value = value_of(term)
+        value = read_value(term)
         if term[0] == '"':
             self._reading.repairs["literal-link"] += 1
-            return to_link(value or "NIL", self._reading.wiki)
+            return parse_link(value or "NIL", self._reading.wiki)
         if value.startswith(ns.DOCUMENTS) and term not in self._nodes:
             # A relative IRI such as <NIL> or <Q597>.
-            return to_link(unquote(value.removeprefix(ns.DOCUMENTS)) or "NIL", self._reading.wiki)
+            return parse_link(
+                unquote(value.removeprefix(ns.DOCUMENTS)) or "NIL", self._reading.wiki
+            )
         return value

@@ -8,21 +8,21 @@ from typing import NamedTuple
 from nifcat.corpus.model import Document, Segment
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
-from nifcat.formats.offsets import Claim, place
+from nifcat.formats.offsets import Claim, place_spans
 from nifcat.formats.policy import Reading
-from nifcat.formats.source import stem
+from nifcat.formats.source import get_stem
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import Statement, language_of, value_of
+from nifcat.rdf.terms import Statement, read_language, read_value
 from nifcat.runtime.errors import InputError
 
 MAX_NESTING = 50
 
 STRING_CLASSES = frozenset(
-    ns.term(f"nif:{name}")
+    ns.expand_term(f"nif:{name}")
     for name in ("String", "Context", "RFC5147String", "OffsetBasedString", "Phrase")
 )
 """Classes that the writer chooses for itself."""
-_NIF_CONTEXT = ns.term("nif:Context")
+_NIF_CONTEXT = ns.expand_term("nif:Context")
 _PLACING = frozenset([ns.TYPE, ns.TEXT, ns.BEGIN, ns.END]) | ns.DERIVED
 _OF_DOCUMENT = _PLACING | {ns.CORPUS, ns.EVALUATION_BEGIN, ns.EVALUATION_END}
 _OF_SENTENCE = _PLACING | {ns.BROADER, ns.CONTEXT, ns.ANCHOR}
@@ -38,20 +38,20 @@ class Context(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def integer(term: str) -> int | None:
-    found = re.fullmatch(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*", value_of(term))
+def read_integer(term: str) -> int | None:
+    found = re.fullmatch(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*", read_value(term))
     return int(found[1]) if found else None
 
 
-def only_integer(node: Node, predicate: str) -> int | None:
+def read_sole_integer(node: Node, predicate: str) -> int | None:
     values = node[predicate]
     if len(values) == 1:
-        return integer(values[0])
-    distinct = set(map(integer, values))
+        return read_integer(values[0])
+    distinct = set(map(read_integer, values))
     return distinct.pop() if len(distinct) == 1 else None
 
 
-def other_classes(node: Node) -> tuple[Statement, ...]:
+def list_other_classes(node: Node) -> tuple[Statement, ...]:
     return tuple((ns.TYPE, c) for c in node.distinct(ns.TYPE) if c not in STRING_CLASSES)
 
 
@@ -65,7 +65,7 @@ class Contexts(dict[str, Context]):
         self._depth = 0
         nodes = graph.nodes.values()
         parts = [node for node in nodes if ns.BROADER in node.layout.present]
-        self._starts = Counter((n[ns.BROADER][0], only_integer(n, ns.BEGIN)) for n in parts)
+        self._starts = Counter((n[ns.BROADER][0], read_sole_integer(n, ns.BEGIN)) for n in parts)
         parents = {parent for parent, _ in self._starts}
         for node in nodes:
             present = node.layout.present
@@ -104,7 +104,7 @@ class Contexts(dict[str, Context]):
         return document
 
     def _text(self, node: Node) -> str | None:
-        texts = list(dict.fromkeys(map(value_of, node[ns.TEXT] or node[ns.ANCHOR])))
+        texts = list(dict.fromkeys(map(read_value, node[ns.TEXT] or node[ns.ANCHOR])))
         if len(texts) > 1:
             cause = f"the context {node.subject} has {len(texts)} different texts"
             self._reading.doubt(lambda: self._graph.place(node, ns.TEXT), cause)
@@ -114,28 +114,32 @@ class Contexts(dict[str, Context]):
         if "\r\n" in text:
             # Saving a file on Windows changes the line ends inside its long strings too.
             plain = text.replace("\r\n", "\n")
-            if only_integer(node, ns.END) == (only_integer(node, ns.BEGIN) or 0) + len(plain):
+            if read_sole_integer(node, ns.END) == (read_sole_integer(node, ns.BEGIN) or 0) + len(
+                plain
+            ):
                 return plain
         return text
 
     def _as_part(self, node: Node, text: str | None) -> Context | None:
         parents = [p for p in node.distinct(ns.BROADER) or node[ns.CONTEXT] if p != node.subject]
-        begin = only_integer(node, ns.BEGIN)
+        begin = read_sole_integer(node, ns.BEGIN)
         # Siblings that all start at 0 state their own length, not their place.
         if len(parents) != 1 or begin is None or (begin == 0 and self._starts[parents[0], 0] > 1):
             return None
         parent = self[parents[0]]
-        end = begin + len(text) if text is not None else only_integer(node, ns.END) or begin
+        end = begin + len(text) if text is not None else read_sole_integer(node, ns.END) or begin
         if text and parent.text is not None and parent.text[begin:end] != text:
             claim = Claim(parent.text, begin, end, text)
-            offsets = place([claim], self._reading, lambda _: self._graph.place(node, ns.BEGIN))[0]
+            offsets = place_spans(
+                [claim], self._reading, lambda _: self._graph.place(node, ns.BEGIN)
+            )[0]
             if offsets is None:
                 return None
             begin, end = offsets
         if text is None and parent.text is not None:
             text = parent.text[begin:end]
         shift = parent.shift + begin
-        statements = other_classes(node) or ((ns.TYPE, ns.SENTENCE),)
+        statements = list_other_classes(node) or ((ns.TYPE, ns.SENTENCE),)
         if not (node[ns.LINK] or node[ns.UNIT]):
             statements += node.others(_OF_SENTENCE)
         segment = Segment(shift, shift + end - begin, text, node.subject, statements)
@@ -144,16 +148,16 @@ class Contexts(dict[str, Context]):
 
     def _as_document(self, node: Node, text: str | None) -> Context:
         document = self._add(Document(self._iri(node.subject), text))
-        document.language = language_of(node[ns.TEXT][0]) if node[ns.TEXT] else None
-        document.corpus = next(map(value_of, node[ns.CORPUS]), None)
+        document.language = read_language(node[ns.TEXT][0]) if node[ns.TEXT] else None
+        document.corpus = next(map(read_value, node[ns.CORPUS]), None)
         if file := self._graph.file_of(node):
             document.file = str(file.source.path)
-            document.corpus = document.corpus or stem(file.source.path)
-        begin, end = (only_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))
+            document.corpus = document.corpus or get_stem(file.source.path)
+        begin, end = (read_sole_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))
         if begin is not None and end is not None:
             document.evaluation_span = begin, end
         # A mention of the whole text can share the context's IRI, and then keeps the rest.
         if not (node[ns.LINK] or node[ns.UNIT]):
             known = _OF_DOCUMENT if text is not None else _OF_DOCUMENT - {ns.BEGIN, ns.END}
-            document.statements = other_classes(node) + node.others(known)
-        return Context(document, 0, text, only_integer(node, ns.BEGIN) or 0)
+            document.statements = list_other_classes(node) + node.others(known)
+        return Context(document, 0, text, read_sole_integer(node, ns.BEGIN) or 0)

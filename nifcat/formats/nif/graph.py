@@ -15,7 +15,7 @@ from nifcat.formats.nif.syntax import RdfFile
 from nifcat.rdf.namespaces import BEGIN, DERIVED, DOCUMENTS
 from nifcat.rdf.terms import repair_iri
 from nifcat.runtime.errors import Place
-from nifcat.runtime.feedback import step
+from nifcat.runtime.feedback import track_step
 
 _COPY = re.compile(r"[#;]nifcat-copy=\d+(?=>$)|-nifcat-copy-\d+$")
 
@@ -108,7 +108,7 @@ class Graph:
         places = {}
         for index, wanted in by_file.items():
             file, start = self.files[index], self._starts[index]
-            with step("Finding lines"):
+            with track_step("Finding lines"):
                 lines = file.lines_of(o - start for o in wanted)
             for ordinal, line in lines.items():
                 places[ordinal + start] = file.source.place(line)
@@ -197,6 +197,6 @@ def _copy_name(subject: str, number: int) -> str:
     return f"{subject[:-1]}{';' if '#' in subject else '#'}nifcat-copy={number}>"
 
 
-def written_name(subject: str) -> str:
+def restore_written_name(subject: str) -> str:
     """The name that the file itself gave a node."""
     return _COPY.sub("", subject)

@@ -12,7 +12,7 @@ DEEPEST = 200
 _TOO_DEEP = f"it is nested over {DEEPEST} deep, which is past nifcat's limit"
 
 
-def guarded(pieces: Iterable[str], syntax: RdfFormat) -> Iterator[str]:
+def guard_parser(pieces: Iterable[str], syntax: RdfFormat) -> Iterator[str]:
     """The same text. Each piece is checked before the parser gets it."""
     if syntax == RdfFormat.JSON_LD:
         return _json(list(pieces))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from urllib.parse import quote, unquote
 
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import Place
 
 _WHOLE_TEXT = re.compile(r"#(?:char=0,\d*|offset_0_\d+)?$")
 
 
-def in_unit_order(annotations: list[Annotation]) -> list[Annotation]:
+def sort_units(annotations: list[Annotation]) -> list[Annotation]:
     return sorted(annotations, key=lambda a: a.link) if len(annotations) > 1 else annotations
 
 
@@ -20,7 +20,7 @@ class Names:
     """Span IRIs follow RFC 5147, so sets over the same documents share them."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.set_name = unquote(local_name(corpus.iri)) or corpus.name
+        self.set_name = unquote(get_local_name(corpus.iri)) or corpus.name
         self._slug = quote(self.set_name, safe="")
         self._documents = {f"<{document.iri}>" for document in corpus.documents}
         self._described = corpus.descriptions
@@ -47,7 +47,7 @@ class Names:
         stem = self.stem(document)
         for (begin, end), annotations in document.mentions().items():
             span = self.span(stem, begin, end)
-            for number, annotation in enumerate(in_unit_order(annotations), 1):
+            for number, annotation in enumerate(sort_units(annotations), 1):
                 yield span, self.unit(span, number), annotation
 
     def segment(self, stem: str, segment: Segment) -> str:
@@ -61,7 +61,7 @@ class Names:
         return name
 
 
-def places_of_nodes(corpus: Corpus) -> dict[str, Place]:
+def locate_nodes(corpus: Corpus) -> dict[str, Place]:
     """Where each node of the corpus's dump came from, as far as the corpus remembers."""
     names, places = Names(corpus), {}
     for document in corpus.documents:

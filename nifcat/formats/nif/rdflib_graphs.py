@@ -7,7 +7,7 @@ from rdflib.term import Node
 
 from nifcat.formats.nif.graph import Graph
 from nifcat.rdf.namespaces import DERIVED
-from nifcat.rdf.terms import language_of, value_of
+from nifcat.rdf.terms import read_language, read_value
 
 
 def _node(term: str) -> Node:
@@ -16,7 +16,7 @@ def _node(term: str) -> Node:
     if term[0] == "_":
         return rdflib.BNode(term[2:])
     datatype = term[term.rindex('"') + 4 : -1] if term[-1] == ">" else None
-    return rdflib.Literal(value_of(term), language_of(term), datatype, normalize=False)
+    return rdflib.Literal(read_value(term), read_language(term), datatype, normalize=False)
 
 
 def to_rdflib_graph(*graphs: Graph) -> rdflib.Graph:

@@ -7,21 +7,21 @@ from functools import partial
 from nifcat.corpus.links import is_well_known
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin, Segment
 from nifcat.formats.nif.annotations import AnnotationReader
-from nifcat.formats.nif.contexts import STRING_CLASSES, Context, Contexts, only_integer
+from nifcat.formats.nif.contexts import STRING_CLASSES, Context, Contexts, read_sole_integer
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
-from nifcat.formats.offsets import Claim, place
+from nifcat.formats.offsets import Claim, place_spans
 from nifcat.formats.policy import Reading
-from nifcat.formats.source import stem
+from nifcat.formats.source import get_stem
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import Statement, value_of
+from nifcat.rdf.terms import Statement, read_value
 from nifcat.runtime.errors import InputError
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 
 _OFFSETS_IN_IRI = re.compile(r"(?:char=|offset_)(\d{1,18})[,_](\d{1,18})>$")
 _OF_SEGMENT = frozenset([ns.CONTEXT, ns.BEGIN, ns.END, ns.ANCHOR])
-_OF_SET = ns.DERIVED | {ns.term("nifcat:name")}
-_SET_CLASS = (ns.TYPE, ns.term("nifcat:AnnotationSet"))
+_OF_SET = ns.DERIVED | {ns.expand_term("nifcat:name")}
+_SET_CLASS = (ns.TYPE, ns.expand_term("nifcat:AnnotationSet"))
 _SPAN_SIGNS = frozenset([ns.CONTEXT, ns.LINK, ns.UNIT])
 
 
@@ -42,7 +42,7 @@ class _Reader:
     def read(self, name: str) -> Corpus:
         set_iri = self._set_iri()
         by_document = self._spans_by_document()
-        for spans in tracked("Placing mentions", by_document.values(), len(by_document)):
+        for spans in track("Placing mentions", by_document.values(), len(by_document)):
             self._fill(spans[0][0].document, spans)
         corpus = Corpus(name, self._contexts.documents, self._reading.vocabulary, set_iri)
         if set_iri and corpus.documents:
@@ -99,7 +99,7 @@ class _Reader:
             self._reading.doubt(where, f"the context {context} is not in the data")
         document = self._contexts[context].document
         if file and document.file is None:
-            document.file, document.corpus = path, stem(file.source.path)
+            document.file, document.corpus = path, get_stem(file.source.path)
         return True
 
     def _skip(self, node: Node, predicate: str, problem: str) -> None:
@@ -117,7 +117,9 @@ class _Reader:
             ):
                 claims.append(claim)
                 found.append((context, node, units))
-        placed = place(claims, self._reading, lambda i: self._graph.place(found[i][1], ns.ANCHOR))
+        placed = place_spans(
+            claims, self._reading, lambda i: self._graph.place(found[i][1], ns.ANCHOR)
+        )
         for (context, node, units), claim, offsets in zip(found, claims, placed, strict=True):
             if offsets or claim.linked:
                 self._spans.add(node.subject)
@@ -143,9 +145,9 @@ class _Reader:
             document.annotations += annotations
 
     def _claim(self, context: Context, node: Node, linked: bool) -> Claim | None:
-        begin, end = only_integer(node, ns.BEGIN), only_integer(node, ns.END)
+        begin, end = read_sole_integer(node, ns.BEGIN), read_sole_integer(node, ns.END)
         anchors = node[ns.ANCHOR] or node[ns.TEXT]
-        anchor = value_of(anchors[0]) if anchors else None
+        anchor = read_value(anchors[0]) if anchors else None
         if begin is None or end is None:
             if not linked:
                 return None
@@ -156,7 +158,11 @@ class _Reader:
                 return None
             begin, end = int(in_iri[1]), int(in_iri[2])
             self._reading.repairs["offsets-from-iri"] += 1
-        if len(anchors) > 1 and len(values := dict.fromkeys(map(value_of, anchors))) > 1 and linked:
+        if (
+            len(anchors) > 1
+            and len(values := dict.fromkeys(map(read_value, anchors))) > 1
+            and linked
+        ):
             cause = f"the mention has several anchors, {' and '.join(map(repr, values)):.120}"
             self._reading.doubt(partial(self._graph.place, node, ns.ANCHOR), cause)
             at_offsets = (context.text or "")[begin:end]
@@ -178,7 +184,9 @@ class _Reader:
 
 
 def _is_span_class(statement: Statement) -> bool:
-    return statement[0] == ns.TYPE and statement[1] in STRING_CLASSES - {ns.term("nif:Phrase")}
+    return statement[0] == ns.TYPE and statement[1] in STRING_CLASSES - {
+        ns.expand_term("nif:Phrase")
+    }
 
 
 def _count_problem(node: Node, predicate: str, kind: str) -> str:
@@ -193,7 +201,9 @@ def _count_problem(node: Node, predicate: str, kind: str) -> str:
 
 def _keep_anchors(annotation: Annotation, node: Node, kept: str | None) -> None:
     origin = annotation.origin = annotation.origin or Origin()
-    origin.span_statements += tuple((ns.ANCHOR, a) for a in node[ns.ANCHOR] if value_of(a) != kept)
+    origin.span_statements += tuple(
+        (ns.ANCHOR, a) for a in node[ns.ANCHOR] if read_value(a) != kept
+    )
 
 
 def _same_as(descriptions: dict[str, tuple[Statement, ...]]) -> dict[str, str]:

@@ -7,10 +7,10 @@ from itertools import chain, islice
 
 from pyoxigraph import Quad, RdfFormat, parse
 
-from nifcat.formats.nif.guards import guarded
+from nifcat.formats.nif.guards import guard_parser
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import WELL_KNOWN
-from nifcat.rdf.turtle import stream
+from nifcat.rdf.turtle import open_stream
 from nifcat.runtime.errors import InputError
 
 SYNTAXES = {
@@ -38,9 +38,10 @@ class RdfFile:
         # On the file's own first line, so that line numbers stay true.
         prefixes = "".join(f"@prefix {p}: <{WELL_KNOWN[p]}> . " for p in self.supplied)
         text = chain(
-            [prefixes], guarded(self.source.pieces(), self.syntax) if pieces is None else pieces
+            [prefixes],
+            guard_parser(self.source.pieces(), self.syntax) if pieces is None else pieces,
         )
-        return parse(stream(text), self.syntax, lenient=True, rename_blank_nodes=True)
+        return parse(open_stream(text), self.syntax, lenient=True, rename_blank_nodes=True)
 
     def recover(self, error: SyntaxError | MemoryError) -> None:
         """Supply the well-known prefix that `error` misses, or raise it as an `InputError`."""

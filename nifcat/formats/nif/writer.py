@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from nifcat.corpus.fingerprint import fingerprint
-from nifcat.corpus.links import NIL, entity, knowledge_base
+from nifcat.corpus.fingerprint import compute_fingerprint
+from nifcat.corpus.links import NIL, find_knowledge_base, normalize_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
-from nifcat.formats.nif.names import Names, in_unit_order
+from nifcat.formats.nif.names import Names, sort_units
 from nifcat.rdf import turtle
-from nifcat.rdf.namespaces import TYPE, term
-from nifcat.rdf.terms import Statement, decimal, iri, literal
+from nifcat.rdf.namespaces import TYPE, expand_term
+from nifcat.rdf.terms import Statement, format_decimal, format_iri, format_literal
 from nifcat.runtime.digests import digest
-from nifcat.runtime.feedback import tracked
+from nifcat.runtime.feedback import track
 
-_PHRASE = (TYPE, term("nif:Phrase"))
+_PHRASE = (TYPE, expand_term("nif:Phrase"))
 
 
 class _Mention(NamedTuple):
@@ -35,13 +35,13 @@ def to_turtle(
     return _Writer(corpus, twins or {}, name_blanks).pieces()
 
 
-def offset_clauses(begin: int, end: int) -> str:
+def format_offsets(begin: int, end: int) -> str:
     kind = "xsd:nonNegativeInteger"
     return f'nif:beginIndex "{begin}"^^{kind} ;\n    nif:endIndex "{end}"^^{kind}'
 
 
 def knowledge_bases(corpus: Corpus) -> set[str]:
-    return set(map(knowledge_base, corpus.entities().values())) - {NIL}
+    return set(map(find_knowledge_base, corpus.entities().values())) - {NIL}
 
 
 def _check_iris(corpus: Corpus) -> None:
@@ -49,7 +49,7 @@ def _check_iris(corpus: Corpus) -> None:
     kinds = {a.categories + a.types for document in corpus.documents for a in document.annotations}
     addresses = {corpus.iri, *corpus.entities(), *(d.iri for d in corpus.documents)}
     for address in addresses.union(*kinds):
-        iri(address)
+        format_iri(address)
 
 
 def _suggestions(unit: str, annotation: Annotation) -> Iterator[tuple[str, str]]:
@@ -57,9 +57,9 @@ def _suggestions(unit: str, annotation: Annotation) -> Iterator[tuple[str, str]]
         name = f"{unit[:-1]};suggestion-{number}>"
         clauses = [
             f"nifcat:category {turtle.shorten(f'<{category}>')}",
-            f"nif:confidence {decimal(confidence)}",
+            f"nif:confidence {format_decimal(confidence)}",
         ]
-        yield name, turtle.block(name, [*clauses, "prov:wasAttributedTo nifcat:Categorizer"])
+        yield name, turtle.format_block(name, [*clauses, "prov:wasAttributedTo nifcat:Categorizer"])
 
 
 class _Writer:
@@ -77,15 +77,19 @@ class _Writer:
     def pieces(self) -> Iterator[str]:
         corpus = self._corpus
         _check_iris(corpus)
-        yield turtle.header()
-        clauses = ["a nifcat:AnnotationSet", f"nifcat:name {literal(self._names.set_name)}"]
-        clauses.append(f'nifcat:fingerprint "{fingerprint(corpus)}"')
+        yield turtle.format_prefixes()
+        clauses = ["a nifcat:AnnotationSet", f"nifcat:name {format_literal(self._names.set_name)}"]
+        clauses.append(f'nifcat:fingerprint "{compute_fingerprint(corpus)}"')
         clauses += [f"nifcat:module <{graph}>" for graph in list(corpus.vocabulary.graphs())[1:]]
         clauses += [f"nifcat:suggestions {n}" for n in [corpus.suggestions] if n]
-        clauses += [f"nifcat:knowledgeBase {literal(kb)}" for kb in sorted(knowledge_bases(corpus))]
-        yield turtle.block(self._set, clauses + self._rest(corpus.descriptions.get(self._set, ())))
+        clauses += [
+            f"nifcat:knowledgeBase {format_literal(kb)}" for kb in sorted(knowledge_bases(corpus))
+        ]
+        yield turtle.format_block(
+            self._set, clauses + self._rest(corpus.descriptions.get(self._set, ()))
+        )
         documents = sorted(corpus.documents, key=lambda document: document.iri)
-        for document in tracked(f"Writing {corpus.name}", documents, len(documents)):
+        for document in track(f"Writing {corpus.name}", documents, len(documents)):
             yield from self._document(document)
         yield from self._descriptions()
 
@@ -113,15 +117,15 @@ class _Writer:
         key = digest(self._twins.get(document.iri, document.iri), 8)
         clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
         if document.text is not None:
-            clauses.append(f"nif:isString {literal(document.text, document.language)}")
-            clauses.append(offset_clauses(0, len(document.text)))
+            clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
+            clauses.append(format_offsets(0, len(document.text)))
             clauses.append(f'nifcat:textDigest "{digest(document.text, 8)}"')
         if document.corpus:
-            clauses.append(f"nifcat:corpus {literal(document.corpus)}")
+            clauses.append(f"nifcat:corpus {format_literal(document.corpus)}")
         if span := document.evaluation_span:
             clauses += [f"nifcat:evaluationBegin {span[0]}", f"nifcat:evaluationEnd {span[1]}"]
         clauses.append(f'nifcat:documentKey "{key}"')
-        yield turtle.block(context, clauses + self._rest(document.statements))
+        yield turtle.format_block(context, clauses + self._rest(document.statements))
 
         stem = self._names.stem(document)
         segments = defaultdict(list)
@@ -130,21 +134,23 @@ class _Writer:
         answers = set(map(id, best_scored(document.annotations)))
         for (begin, end), annotations in document.mentions().items():
             name = self._names.span(stem, begin, end)
-            mention = _Mention(name, f"{key} {begin} {end}", in_unit_order(annotations))
+            mention = _Mention(name, f"{key} {begin} {end}", sort_units(annotations))
             yield self._mention(document, mention, segments.pop(name, ()), answers)
         for name, same in sorted(
             segments.items(), key=lambda s: (s[1][0].begin, s[1][0].end, s[0])
         ):
             clauses = self._span("a nif:String", document, same[0], same[0].anchor)
-            yield turtle.block(name, clauses + self._rest(s for x in same for s in x.statements))
+            yield turtle.format_block(
+                name, clauses + self._rest(s for x in same for s in x.statements)
+            )
 
     def _span(
         self, classes: str, document: Document, span: Annotation | Segment, anchor: str | None
     ) -> list[str]:
         clauses = [classes, f"nif:referenceContext <{document.iri}>"]
-        clauses.append(offset_clauses(span.begin, span.end))
+        clauses.append(format_offsets(span.begin, span.end))
         if anchor is not None:
-            clauses.append(f"nif:anchorOf {literal(anchor, document.language)}")
+            clauses.append(f"nif:anchorOf {format_literal(anchor, document.language)}")
         return clauses
 
     def _mention(
@@ -163,7 +169,7 @@ class _Writer:
         clauses.append("nif:annotationUnit " + ", ".join(units))
         rest = [s for segment in segments for s in segment.statements if s != _PHRASE]
         rest += [s for a in annotations if a.origin for s in a.origin.span_statements]
-        text = turtle.block(name, clauses + self._rest(rest) if rest else clauses)
+        text = turtle.format_block(name, clauses + self._rest(rest) if rest else clauses)
         for unit, annotation in zip(units, annotations, strict=True):
             clauses = [self._classes(annotation.categories)]
             clauses.append(f"itsrdf:taIdentRef <{annotation.link}>")
@@ -172,12 +178,12 @@ class _Writer:
             if annotation.confidence is not None:
                 clauses.append(f'itsrdf:taConfidence "{annotation.confidence!r}"^^xsd:double')
             if annotation.degree is not None:
-                clauses.append(f"nifcat:degree {decimal(annotation.degree)}")
+                clauses.append(f"nifcat:degree {format_decimal(annotation.degree)}")
             clauses.append(f"nifcat:inSet {self._set}")
             if document.covers(annotation):
-                target = entity(self._corpus.followed(annotation.link))
+                target = normalize_link(self._corpus.followed(annotation.link))
                 clauses.append(f'nifcat:mentionKey "{key}"')
-                clauses.append(f"nifcat:key {literal(f'{key} {target}')}")
+                clauses.append(f"nifcat:key {format_literal(f'{key} {target}')}")
             if id(annotation) not in answers:
                 clauses.append("nifcat:outranked true")
             if annotation.origin:
@@ -185,7 +191,7 @@ class _Writer:
             suggestions = dict(_suggestions(unit, annotation)) if annotation.suggested else {}
             if suggestions:
                 clauses.append(f"nifcat:suggestion {', '.join(suggestions)}")
-            text += turtle.block(unit, clauses) + "".join(suggestions.values())
+            text += turtle.format_block(unit, clauses) + "".join(suggestions.values())
         return text
 
     def _classes_anew(self, categories: tuple[str, ...]) -> str:
@@ -196,7 +202,7 @@ class _Writer:
         descriptions = self._corpus.descriptions
         blank = [subject for subject in descriptions if subject[0] == "_"]
         for subject in sorted(descriptions.keys() - blank - {self._set}):
-            yield turtle.block(subject, self._rest(descriptions[subject]))
+            yield turtle.format_block(subject, self._rest(descriptions[subject]))
         # Blank nodes come in the order of their first use, which a second pass finds again.
         unvisited = (subject for subject in blank if subject not in self._blanks)
         done = 0
@@ -204,7 +210,7 @@ class _Writer:
             subject = self._pending[done]
             done += 1
             if subject in descriptions:
-                yield turtle.block(self._blanks[subject], self._rest(descriptions[subject]))
+                yield turtle.format_block(self._blanks[subject], self._rest(descriptions[subject]))
 
     def _label(self, term: str) -> str:
         if not term.startswith("_"):
@@ -218,4 +224,4 @@ class _Writer:
         """Clauses for the statements that nifcat only carries along."""
         distinct = dict.fromkeys((p, self._renamed.get(o, o)) for p, o in statements)
         ordered = sorted(distinct, key=lambda s: (s[0], "" if s[1][0] == "_" else s[1]))
-        return turtle.properties((p, self._label(o)) for p, o in ordered)
+        return turtle.format_properties((p, self._label(o)) for p, o in ordered)

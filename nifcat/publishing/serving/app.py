@@ -29,7 +29,7 @@ from nifcat.querying.queries import load_store, named_queries, query_text
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.rdf.terms import is_iri, repair_iri
-from nifcat.runtime.feedback import plural
+from nifcat.runtime.feedback import pluralize
 from nifcat.scoring.statistics import stats
 from nifcat.sparql import syntax
 from nifcat.sparql.answers import Answer
@@ -112,7 +112,7 @@ class Site:
         def finish(response: Response) -> Response:
             response.headers.update(_HEADERS)
             if str(response.mimetype).endswith("xml"):
-                response.set_data(turtle.with_line_ends_kept(response.get_data()))
+                response.set_data(turtle.escape_carriage_returns(response.get_data()))
             return response
 
         @app.errorhandler(HTTPException)
@@ -134,7 +134,7 @@ class Site:
             return self.home() if _wants_page() else _rdf(self._service_description())
         if len(queries) != 1:
             raise BadRequest("Send exactly one query.")
-        if syntax.parts(queries[0]).gives_triples:
+        if syntax.split_query(queries[0]).gives_triples:
             media_type, rdf_format = _negotiated(_RDF)
             formats = QueryResultsFormat.JSON, rdf_format
         else:
@@ -146,7 +146,7 @@ class Site:
         if len(query) > self._limits.request_bytes:
             raise RequestEntityTooLarge
         graphs = (request.values.getlist(f"{kind}-graph-uri") for kind in ("default", "named"))
-        return run_query(self._store, syntax.with_prefixes(query), formats, self._limits, *graphs)
+        return run_query(self._store, syntax.add_prefixes(query), formats, self._limits, *graphs)
 
     def home(self) -> str:
         named = named_queries()
@@ -171,7 +171,7 @@ class Site:
 
     def _table(self, query: str) -> dict[str, object]:
         content = self._run(query, (QueryResultsFormat.JSON, RdfFormat.N_TRIPLES))
-        if syntax.parts(query).gives_triples:
+        if syntax.split_query(query).gives_triples:
             answer = Answer(
                 triples=[q.triple for q in parse(content, RdfFormat.N_TRIPLES)]
             ).as_solutions()
@@ -193,7 +193,7 @@ class Site:
             ]
             for row in answer.bindings[:TABLE_ROWS]
         ]
-        summary = plural(len(answer.bindings), "row")
+        summary = pluralize(len(answer.bindings), "row")
         if len(rows) < len(answer.bindings):
             summary += f", the first {len(rows):,} shown"
         return {"summary": summary, "columns": answer.variables, "rows": rows}
@@ -222,4 +222,4 @@ class Site:
         clauses = ["a sd:Service", f"sd:endpoint <{_endpoint()}>", f"sd:resultFormat {formats}"]
         clauses += ["sd:supportedLanguage sd:SPARQL11Query", "sd:feature sd:UnionDefaultGraph"]
         clauses.append(f"sd:defaultDataset [ a sd:Dataset ; sd:namedGraph {graphs} ]")
-        return turtle.header(["sd"]) + turtle.block("[]", clauses)
+        return turtle.format_prefixes(["sd"]) + turtle.format_block("[]", clauses)

@@ -9,7 +9,7 @@ from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad, Store, Triple
 
 from nifcat.pages.rendering import render
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import local_name
+from nifcat.rdf.terms import get_local_name
 
 MOST_REFERENCES = 200
 AROUND = 200
@@ -84,8 +84,8 @@ class Resource:
             return Term(term.value if isinstance(term, Literal) else str(term))
         spans = [term, *(quad.subject for quad in self._find(None, _UNIT, term)[:1])]
         anchor = self._value(spans[-1], _ANCHOR)
-        owner = f" in {local_name(self._value(term, _IN_SET) or '')}" if len(spans) > 1 else ""
-        return Term(f"“{anchor[:80]}”{owner}" if anchor else ns.prefixed(term.value), term.value)
+        owner = f" in {get_local_name(self._value(term, _IN_SET) or '')}" if len(spans) > 1 else ""
+        return Term(f"“{anchor[:80]}”{owner}" if anchor else ns.abbreviate(term.value), term.value)
 
     def _grouped(
         self, statements: Iterable[tuple[NamedNode, object]]

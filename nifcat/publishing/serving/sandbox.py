@@ -13,7 +13,7 @@ from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, S
 from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, ServiceUnavailable
 
 from nifcat.runtime.errors import NifcatError
-from nifcat.runtime.parallel import forked
+from nifcat.runtime.parallel import run_forked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +78,7 @@ def run_query(
             return BadRequest, f"This query cannot be run: {str(error)[:500]}"
 
     try:
-        with forked(job) as result:
+        with run_forked(job) as result:
             answer = result(limits.seconds)
     except TimeoutError:
         raise ServiceUnavailable(f"The query was stopped after {limits.seconds:g} s.") from None

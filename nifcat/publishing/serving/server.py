@@ -12,8 +12,8 @@ from nifcat.pages.rendering import load_templates
 from nifcat.publishing.serving.app import Site
 from nifcat.publishing.serving.sandbox import Limits
 from nifcat.runtime.errors import ServiceError
-from nifcat.runtime.feedback import notice
-from nifcat.runtime.memory import collector_paused
+from nifcat.runtime.feedback import notify
+from nifcat.runtime.memory import pause_collector
 
 MOST_CLIENTS = 64
 
@@ -42,12 +42,12 @@ def serve(
             f"cannot listen on {host}:{port}: {error}. Try another --port."
         ) from None
     with listener:
-        with collector_paused():
+        with pause_collector():
             app = Site(read_all(sets, **options), limits or Limits()).app()
         load_templates()
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
         server = ForkingWSGIServer(host, port, app, MOST_CLIENTS, _Handler, fd=listener.fileno())
         server.block_on_close = False
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        notice(f"Browse {address}/ or query {address}/sparql. Press Ctrl-C to stop.")
+        notify(f"Browse {address}/ or query {address}/sparql. Press Ctrl-C to stop.")
         server.serve_forever()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from nifcat.rdf import turtle
-from nifcat.rdf.terms import decimal, literal
+from nifcat.rdf.terms import format_decimal, format_literal
 from nifcat.runtime.digests import digest
 from nifcat.scoring.scores import ALL, END_TO_END, Evaluation
 
@@ -23,7 +23,7 @@ def cube(evaluation: Evaluation) -> str:
     measures = ("gold", "predicted", "correct", *_RATIOS)
     return "".join(
         [
-            turtle.header([*turtle.NIF_PREFIXES, "qb"]),
+            turtle.format_prefixes([*turtle.NIF_PREFIXES, "qb"]),
             *_data_set(f"{base}:crisp", evaluation, crisp, ("category",), measures),
             *_data_set(f"{base}:slices", evaluation, slices, ("category",), measures),
             *_data_set(f"{base}:fuzzy", evaluation, data["fuzzy"], ("alpha",), _RATIOS),
@@ -41,24 +41,24 @@ def _data_set(
     if not rows:
         return
     dimensions = [d for d in ("system", "slice", *dimensions) if rows[0].get(d) is not None]
-    about = ["a qb:DataSet", f"nifcat:signature {literal(evaluation.signature)}"]
-    yield turtle.block(f"<{iri}>", [*about, f"qb:structure <{iri}:structure>"])
+    about = ["a qb:DataSet", f"nifcat:signature {format_literal(evaluation.signature)}"]
+    yield turtle.format_block(f"<{iri}>", [*about, f"qb:structure <{iri}:structure>"])
     components = ", ".join(f"<{iri}:{name}>" for name in (*dimensions, *measures))
-    yield turtle.block(
+    yield turtle.format_block(
         f"<{iri}:structure>", ["a qb:DataStructureDefinition", f"qb:component {components}"]
     )
     for kind, names in (("dimension", dimensions), ("measure", measures)):
         for name in names:
-            yield turtle.block(f"<{iri}:{name}>", [f"qb:{kind} nifcat:{name}"])
-            yield turtle.block(f"nifcat:{name}", [f"a qb:{kind.capitalize()}Property"])
+            yield turtle.format_block(f"<{iri}:{name}>", [f"qb:{kind} nifcat:{name}"])
+            yield turtle.format_block(f"nifcat:{name}", [f"a qb:{kind.capitalize()}Property"])
     for number, row in enumerate(rows, 1):
         clauses = [f"nifcat:{name} {_value(name, row[name])}" for name in (*dimensions, *measures)]
-        yield turtle.block(
+        yield turtle.format_block(
             f"<{iri}:{number}>", ["a qb:Observation", f"qb:dataSet <{iri}>", *clauses]
         )
 
 
 def _value(name: str, value: object) -> str:
     if isinstance(value, float):
-        return decimal(round(value, 12))
-    return literal(value) if isinstance(value, str) and name != "category" else str(value)
+        return format_decimal(round(value, 12))
+    return format_literal(value) if isinstance(value, str) and name != "category" else str(value)

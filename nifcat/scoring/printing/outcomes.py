@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from nifcat.runtime.errors import OutputError
-from nifcat.runtime.output import StrPath, replacing
-from nifcat.runtime.spreadsheet import csv_lines
+from nifcat.runtime.output import StrPath, open_output
+from nifcat.runtime.spreadsheet import format_csv_lines
 from nifcat.scoring.outcomes import Outcome, outcomes
 from nifcat.scoring.scores import Evaluation
 
@@ -20,10 +20,10 @@ def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:
         content = (json.dumps(row._asdict(), ensure_ascii=False) + "\n" for row in rows)
     elif suffix == ".csv":
         cells = ([" ".join(v) if isinstance(v, list) else v for v in row] for row in rows)
-        content = chain("\ufeff", csv_lines([Outcome._fields]), csv_lines(cells))
+        content = chain("\ufeff", format_csv_lines([Outcome._fields]), format_csv_lines(cells))
     else:
         raise OutputError(
             f"the name of the error list must end in .csv or .jsonl, and {path} does not."
         )
-    with replacing(path, evaluation.inputs) as out:
+    with open_output(path, evaluation.inputs) as out:
         out.writelines(line.encode() for line in content)

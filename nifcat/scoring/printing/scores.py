@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from nifcat.runtime.json_text import json_text
-from nifcat.runtime.spreadsheet import csv_text
-from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.spreadsheet import format_csv
+from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw_table
 from nifcat.scoring.printing.cube import cube
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Evaluation, FuzzyScore, Interval, Score
 
@@ -30,7 +30,7 @@ RowKey = tuple[str, float | None]
 def format_scores(evaluation: Evaluation, format: str = "table") -> str:
     """The scores as `table`, `json`, `csv`, `markdown`, `latex` or `turtle`, with the signature."""
     if format == "json":
-        return json_text(evaluation.as_json())
+        return format_json(evaluation.as_json())
     if format == "turtle":
         return cube(evaluation)
     if format == "csv":
@@ -41,7 +41,7 @@ def format_scores(evaluation: Evaluation, format: str = "table") -> str:
         *evaluation.notes,
         f"Signature: {evaluation.signature}",
     ]
-    return "\n".join(draw(table, format) for table in tables)
+    return "\n".join(draw_table(table, format) for table in tables)
 
 
 def _csv(evaluation: Evaluation) -> str:
@@ -54,7 +54,7 @@ def _csv(evaluation: Evaluation) -> str:
     rows += data.get("slices", ())
     columns = list(dict.fromkeys([*_COLUMNS, *rows[0], *rows[-1]]))
     body = ([*(row.get(column) for column in columns), evaluation.signature] for row in rows)
-    return csv_text([(*columns, "signature"), *body])
+    return format_csv([(*columns, "signature"), *body])
 
 
 def key_of(score: AnyScore) -> RowKey:

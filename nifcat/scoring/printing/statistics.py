@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from nifcat.corpus.vocabulary import Vocabulary, default_vocabulary
-from nifcat.runtime.json_text import json_text
-from nifcat.runtime.spreadsheet import csv_text
-from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw
+from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.spreadsheet import format_csv
+from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw_table
 from nifcat.scoring.statistics import Statistics
 
 _TOTALS = ("documents", "mentions", "annotations")
@@ -17,14 +17,14 @@ def format_stats(
 ) -> str:
     """The statistics as `table`, `json`, `csv`, `markdown` or `latex`."""
     if format == "json":
-        return json_text({"sets": [asdict(s) for s in sets]})
+        return format_json({"sets": [asdict(s) for s in sets]})
     if format == "csv":
         names = list(dict.fromkeys(name for s in sets for name in s.categories))
         rows = (
             [s.name, *(getattr(s, t) for t in _TOTALS), *(s.categories.get(n, 0) for n in names)]
             for s in sets
         )
-        return csv_text([("name", *_TOTALS, *names), *rows])
+        return format_csv([("name", *_TOTALS, *names), *rows])
 
     def row(label: str, numbers: Sequence[int | None]) -> Row:
         return Row(label, [Cell("–" if number is None else f"{number:,}") for number in numbers])
@@ -36,7 +36,7 @@ def format_stats(
                 d.label,
                 [row(c.label, [s.categories.get(c.name) for s in sets]) for c in d.categories],
             )
-            for d in (vocabulary or default_vocabulary()).dimensions
+            for d in (vocabulary or load_default_vocabulary()).dimensions
         ]
     notes = ["A category counts the mentions with an alternative in it."] if sections[1:] else []
-    return draw(Table("", [Group(s.name, ("",)) for s in sets], sections, notes), format)
+    return draw_table(Table("", [Group(s.name, ("",)) for s in sets], sections, notes), format)
