@@ -36,8 +36,10 @@ _WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}?(?:-[a-z]+)*?)(?:wiki|\.wikipedi
 def normalize_link(link: str) -> str:
     """The normal form of a link: equal for two links exactly when they name the same entity.
 
-    >>> entity("http://dbpedia.org/resource/AC/DC"), entity("https://en.wikipedia.org/wiki/aC%2FDC")
-    ('en.wikipedia.org/AC/DC', 'en.wikipedia.org/AC/DC')
+    >>> normalize_link("http://dbpedia.org/resource/AC/DC")
+    'en.wikipedia.org/AC/DC'
+    >>> normalize_link("https://en.wikipedia.org/wiki/aC%2FDC")
+    'en.wikipedia.org/AC/DC'
     """
     if article := _ARTICLE.fullmatch(link):
         title = _decoded(article[3])
@@ -79,7 +81,7 @@ def parse_wiki_language(kb: str) -> str:
 def parse_link(written: str, language: str = "en") -> str:
     """The IRI for an IRI, a Q-number, a spelling of NIL or a Wikipedia title.
 
-    >>> to_link("Q597"), to_link("Tejo (rio)", "pt")
+    >>> parse_link("Q597"), parse_link("Tejo (rio)", "pt")
     ('http://www.wikidata.org/entity/Q597', 'https://pt.wikipedia.org/wiki/Tejo_(rio)')
     """
     written = written.strip()
