@@ -1,6 +1,8 @@
 """The commands that give a corpus categories."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,6 +10,9 @@ import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import in_language, prints, reads_sets, takes_sets, writes_set
 from nifcat.runtime.feedback import pluralize
+
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
 
 
 @click.command()
@@ -25,9 +30,17 @@ from nifcat.runtime.feedback import pluralize
 )
 @in_language
 @reads_sets
-def categorize(source: str, output: str, to: str | None, reading: Any, **chosen: Any) -> None:
+def categorize(
+    source: str,
+    output: str,
+    to: str | None,
+    model: str,
+    labels: tuple[str, ...],
+    language: str | None,
+    reading: ReadOptions,
+) -> None:
     """Suggest the categories that annotations lack."""
-    corpus = nifcat.categorize(source, **chosen, **reading)
+    corpus = nifcat.categorize(source, model=model, labels=labels, language=language, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {output}, with {pluralize(corpus.suggestions, 'suggestion')}.")
 
@@ -37,7 +50,9 @@ def categorize(source: str, output: str, to: str | None, reading: Any, **chosen:
 @writes_set
 @prints("table", "json")
 @reads_sets
-def merge(sets: tuple[str, ...], output: str, to: str | None, format: str, reading: Any) -> None:
+def merge(
+    sets: tuple[str, ...], output: str, to: str | None, format: str, reading: ReadOptions
+) -> None:
     """Join several people's annotations of the same documents."""
     merged = nifcat.merge(*sets, **reading)
     nifcat.write(merged.corpus, output, to)

@@ -1,6 +1,8 @@
 """The command that rewrites a set."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,13 +11,16 @@ from nifcat.cli.console import say
 from nifcat.cli.options import reads_sets, writes_set
 from nifcat.runtime.feedback import pluralize
 
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
+
 
 @click.command()
 @click.argument("source", metavar="SET")
 @writes_set
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @reads_sets
-def convert(source: str, output: str, to: str | None, fix: bool, reading: Any) -> None:
+def convert(source: str, output: str, to: str | None, fix: bool, reading: ReadOptions) -> None:
     """Rewrite a set as clean NIF, a spreadsheet or JSONL."""
     corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
     for change in changes:

@@ -1,13 +1,24 @@
 """The command that runs a linker."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 import nifcat
 from nifcat.cli.console import say
-from nifcat.cli.options import assignments, in_language, reads_sets, writes_set
+from nifcat.cli.options import (
+    gather_options,
+    in_language,
+    parse_assignments,
+    reads_sets,
+    writes_set,
+)
 from nifcat.runtime.feedback import pluralize
+
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
 
 
 @click.command()
@@ -28,7 +39,7 @@ from nifcat.runtime.feedback import pluralize
     "parameters",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=assignments,
+    callback=parse_assignments,
     help="A parameter of the service.",
 )
 @click.option("--threshold", type=float, metavar="C", help="Drop links below this confidence.")
@@ -42,11 +53,14 @@ from nifcat.runtime.feedback import pluralize
 @click.option("--timeout", type=float, default=60, metavar="SECONDS", help="For one request; 60.")
 @click.option("--fresh", is_flag=True, help="Ask again even where a reply is cached.")
 @reads_sets
-def link(source: str, output: str, to: str | None, reading: Any, **chosen: Any) -> None:
+@gather_options("linker", lambda: nifcat.Linker)
+def link(
+    source: str, output: str, to: str | None, linker: nifcat.Linker, reading: ReadOptions
+) -> None:
     """Run a linking service over a set's texts.
 
     Keys come from NIFCAT_TAGME_KEY and NIFCAT_BABELFY_KEY.
     """
-    corpus = nifcat.link(source, nifcat.Linker(**chosen), **reading)
+    corpus = nifcat.link(source, linker, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {pluralize(corpus.size, 'prediction')} to {output}.")

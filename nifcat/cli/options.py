@@ -1,16 +1,45 @@
-"""Options that several commands share."""
+"""Options that several commands share.
+
+Command modules import only what `--help` needs. They reach the rest through `nifcat`, whose names
+load on first use, and import types under `TYPE_CHECKING`.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 import nifcat
 from nifcat.formats.catalog import READABLE, WRITABLE, choose_output_format
 
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
+
 Command = Callable[..., None]
 TABLE_FORMATS = ("table", "json", "csv", "markdown", "latex")
+
+
+def gather_options(argument: str, get_class: Callable[[], type]) -> Callable[[Command], Command]:
+    """Build a dataclass from the options that are named like its fields, and pass it as `argument`.
+
+    The class comes from a function, so that its module loads only when the command runs.
+    """
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_gathered(**arguments: object) -> None:
+            dataclass = get_class()
+            names = [field.name for field in fields(dataclass) if field.name in arguments]
+            values = {name: arguments.pop(name) for name in names}
+            command(**arguments, **{argument: dataclass(**values)})
+
+        return with_gathered
+
+    return decorate
 
 
 def reads_sets(command: Command) -> Command:
@@ -36,11 +65,16 @@ def reads_sets(command: Command) -> Command:
         kb: str | None,
         keep_going: bool,
         modules: tuple[str, ...],
-        **arguments: Any,
+        **arguments: object,
     ) -> None:
-        vocabulary = nifcat.Vocabulary(*modules) if modules else None
-        reading = {"format": input_format, "encoding": encoding, "keep_going": keep_going}
-        command(reading={**reading, "kb": kb, "vocabulary": vocabulary}, **arguments)
+        reading: ReadOptions = {
+            "format": input_format,
+            "encoding": encoding,
+            "keep_going": keep_going,
+            "kb": kb,
+            "vocabulary": nifcat.Vocabulary(*modules) if modules else None,
+        }
+        command(reading=reading, **arguments)
 
     return with_reading
 
@@ -58,7 +92,7 @@ def writes_set(command: Command) -> Command:
         help=f"One of {', '.join(WRITABLE)}.",
     )
     @wraps(command)
-    def with_output(output: str, to: str | None, **arguments: Any) -> None:
+    def with_output(output: str, to: str | None, **arguments: object) -> None:
         output = "/dev/stdout" if output == "-" else output
         choose_output_format(output, to)
         command(output=output, to=to, **arguments)
@@ -67,6 +101,7 @@ def writes_set(command: Command) -> Command:
 
 
 def prints(*formats: str) -> Callable[[Command], Command]:
+    """Add `--format` with these choices. The first is the default."""
     return click.option(
         "--format",
         type=click.Choice(formats),
@@ -83,7 +118,10 @@ in_language = click.option(
 on_endpoint = click.option("--endpoint", metavar="URL", help="Work on this store, with set names.")
 
 
-def assignments(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+def parse_assignments(
+    _context: click.Context, _option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str]:
+    """The callback of a repeatable NAME=VALUE option."""
     if not all("=" in value for value in values):
         raise click.BadParameter("write it as NAME=VALUE.")
     return {name: value for name, _, value in (pair.partition("=") for pair in values)}

@@ -1,12 +1,25 @@
 """The commands that make Linked Data of sets."""
 
-from typing import Any
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 import click
 
 import nifcat
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import assignments, on_endpoint, prints, reads_sets, takes_sets
+from nifcat.cli.options import (
+    gather_options,
+    on_endpoint,
+    parse_assignments,
+    prints,
+    reads_sets,
+    takes_sets,
+)
+
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
 
 
 @click.command()
@@ -27,33 +40,45 @@ from nifcat.cli.options import assignments, on_endpoint, prints, reads_sets, tak
 @click.option("--metadata", metavar="FILE", help="A TOML file with any of the five above.")
 @click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
 @reads_sets
+@gather_options("stated", lambda: nifcat.Publication)
 def publish(
     sets: tuple[str, ...],
+    to: str | None,
+    nquads: bool,
+    gzip: bool,
     endpoint: str | None,
     update_url: str | None,
     store_url: str | None,
+    stated: nifcat.Publication,
     metadata: str | None,
-    reading: Any,
-    **chosen: Any,
+    force: bool,
+    reading: ReadOptions,
 ) -> None:
     """Publish sets as dumps, or to a triplestore.
 
     Credentials come from NIFCAT_USER and NIFCAT_PASSWORD, or from NIFCAT_TOKEN.
     """
-    about = {key: chosen.pop(key) for key in ("title", "description", "creator", "license", "base")}
-    stated = nifcat.Publication.from_file(metadata) if metadata else nifcat.Publication()
+    from_file = nifcat.Publication.from_file(metadata) if metadata else nifcat.Publication()
     store = nifcat.Endpoint(endpoint, update_url, store_url) if endpoint else None
     try:
         graphs = nifcat.publish(
-            *sets, endpoint=store, publication=stated.overridden(**about), **chosen, **reading
+            *sets,
+            to=to,
+            endpoint=store,
+            publication=from_file.overridden(**asdict(stated)),
+            force=force,
+            nquads=nquads,
+            gzip=gzip,
+            **reading,
         )
     except nifcat.InvalidDataError as error:
         say(click.unstyle(nifcat.format_findings(error.validation)) + f"Error: {error}")
         raise click.exceptions.Exit(1) from None
-    if chosen["to"]:
-        say(f"Published {', '.join(graphs)} to {chosen['to']}. Open {chosen['to']}/index.html.")
-    for name, graph in graphs.items() if store else ():
-        say(f"Published {name} to {store} as <{graph}>.")
+    if to:
+        say(f"Published {', '.join(graphs)} to {to}. Open {to}/index.html.")
+    if store:
+        for name, graph in graphs.items():
+            say(f"Published {name} to {store} as <{graph}>.")
 
 
 @click.command()
@@ -61,7 +86,11 @@ def publish(
 @click.argument("sets", metavar="SET...", nargs=-1)
 @prints("table", "csv", "json", "turtle")
 @click.option(
-    "--bind", multiple=True, metavar="NAME=VALUE", callback=assignments, help="Set a parameter."
+    "--bind",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=parse_assignments,
+    help="Set a parameter.",
 )
 @click.option("--list", "listing", is_flag=True, help="List the named queries.")
 @click.option("--show", is_flag=True, help="Print the query's SPARQL, and do not run it.")
@@ -71,24 +100,30 @@ def query(
     text: str | None,
     sets: tuple[str, ...],
     format: str,
+    bind: dict[str, str],
     listing: bool,
     show: bool,
-    reading: Any,
-    **chosen: Any,
+    endpoint: str | None,
+    reading: ReadOptions,
 ) -> None:
     """Run a named query, a .rq file or SPARQL text."""
     if listing:
-        for named in nifcat.named_queries().values():
-            binds = "".join(
-                f"\n    --bind {n}={v.strip(chr(34))}" for n, v in named.parameters.items()
-            )
-            emit(f"{click.style(named.name, bold=True)}\n    {named.question}{binds}\n")
+        _list_named_queries()
     elif not text:
         raise click.UsageError("Give a QUERY, or --list to see the named ones.")
     elif show:
-        emit(nifcat.query_text(text, chosen["bind"], reading["vocabulary"]))
+        emit(nifcat.query_text(text, bind, reading["vocabulary"]))
     else:
-        emit(nifcat.format_answer(nifcat.query(text, *sets, **chosen, **reading), format))
+        answer = nifcat.query(text, *sets, bind=bind, endpoint=endpoint, **reading)
+        emit(nifcat.format_answer(answer, format))
+
+
+def _list_named_queries() -> None:
+    for named in nifcat.named_queries().values():
+        emit(f"{click.style(named.name, bold=True)}\n    {named.question}\n")
+        for name, default in named.parameters.items():
+            value = default.strip('"')
+            emit(f"    --bind {name}={value}\n")
 
 
 @click.command()
@@ -111,8 +146,13 @@ def query(
 )
 @reads_sets
 def serve(
-    sets: tuple[str, ...], timeout: float, max_result: float, reading: Any, **address: Any
+    sets: tuple[str, ...],
+    host: str,
+    port: int,
+    timeout: float,
+    max_result: float,
+    reading: ReadOptions,
 ) -> None:
     """Serve a read-only SPARQL endpoint and pages to browse."""
     limits = nifcat.Limits(seconds=timeout, result_bytes=int(max_result * 1e6))
-    nifcat.serve(*sets, limits=limits, **address, **reading)
+    nifcat.serve(*sets, host=host, port=port, limits=limits, **reading)

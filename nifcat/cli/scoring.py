@@ -1,13 +1,26 @@
 """The commands that count."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 import nifcat
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import TABLE_FORMATS, Command, on_endpoint, prints, reads_sets, takes_sets
+from nifcat.cli.options import (
+    TABLE_FORMATS,
+    Command,
+    gather_options,
+    on_endpoint,
+    prints,
+    reads_sets,
+    takes_sets,
+)
 from nifcat.scoring.settings import CHOICES, Settings
+
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
 
 _SETTINGS = (
     click.option(
@@ -64,6 +77,8 @@ _SETTINGS = (
 
 
 def _compares_sets(command: Command) -> Command:
+    """Add the gold standard, the systems, and the options that become `settings`."""
+    command = gather_options("settings", lambda: Settings)(command)
     for option in reversed(_SETTINGS):
         command = option(command)
     command = click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)(command)
@@ -75,7 +90,7 @@ def _compares_sets(command: Command) -> Command:
 @prints(*TABLE_FORMATS)
 @on_endpoint
 @reads_sets
-def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Any) -> None:
+def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: ReadOptions) -> None:
     """Count documents, mentions, annotations and categories."""
     counted = nifcat.stats(*sets, endpoint=endpoint, **reading)
     emit(nifcat.format_stats(counted, format, reading["vocabulary"]))
@@ -101,13 +116,11 @@ def evaluate(
     format: str,
     errors: str | None,
     endpoint: str | None,
-    reading: Any,
-    **chosen: Any,
+    settings: Settings,
+    reading: ReadOptions,
 ) -> None:
     """Score systems by category, overall and with fuzzy recall."""
-    evaluation = nifcat.evaluate(
-        gold, *systems, settings=Settings(**chosen), endpoint=endpoint, **reading
-    )
+    evaluation = nifcat.evaluate(gold, *systems, settings=settings, endpoint=endpoint, **reading)
     if errors:
         nifcat.write_outcomes(evaluation, errors)
     emit(nifcat.format_scores(evaluation, format))
@@ -119,8 +132,23 @@ def evaluate(
 @click.option("--plot-format", type=click.Choice(["svg", "pdf"]), default="svg")
 @_compares_sets
 @reads_sets
-def report(gold: str, systems: tuple[str, ...], reading: Any, **chosen: Any) -> None:
+def report(
+    gold: str,
+    systems: tuple[str, ...],
+    output: str,
+    plots: str | None,
+    plot_format: Literal["svg", "pdf"],
+    settings: Settings,
+    reading: ReadOptions,
+) -> None:
     """Write the scores as a page to explore."""
-    targets = {name: chosen.pop(name) for name in ("output", "plots", "plot_format")}
-    nifcat.report(gold, *systems, settings=Settings(**chosen), **targets, **reading)
-    say(f"Wrote {targets['output']}. Open it in a browser.")
+    nifcat.report(
+        gold,
+        *systems,
+        settings=settings,
+        output=output,
+        plots=plots,
+        plot_format=plot_format,
+        **reading,
+    )
+    say(f"Wrote {output}. Open it in a browser.")

@@ -1,12 +1,17 @@
 """The command that checks sets."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 import nifcat
 from nifcat.cli.console import emit
-from nifcat.cli.options import on_endpoint, prints, reads_sets, takes_sets
+from nifcat.cli.options import gather_options, on_endpoint, prints, reads_sets, takes_sets
+
+if TYPE_CHECKING:
+    from nifcat.formats.policy import ReadOptions
 
 
 @click.command()
@@ -31,18 +36,17 @@ from nifcat.cli.options import on_endpoint, prints, reads_sets, takes_sets
 )
 @on_endpoint
 @reads_sets
+@gather_options("checks", lambda: nifcat.Checks)
 def validate(
     sets: tuple[str, ...],
     format: str,
     limit: int,
     endpoint: str | None,
-    reading: Any,
-    **chosen: Any,
+    checks: nifcat.Checks,
+    reading: ReadOptions,
 ) -> None:
     """Check sets against the SHACL shapes. Exits with 1 if they fail."""
-    validation = nifcat.validate(
-        *sets, checks=nifcat.Checks(**chosen), endpoint=endpoint, **reading
-    )
+    validation = nifcat.validate(*sets, checks=checks, endpoint=endpoint, **reading)
     emit(nifcat.format_findings(validation, format, limit))
     if not validation.conforms:
         raise click.exceptions.Exit(1)
