@@ -10,7 +10,7 @@ from pyoxigraph import Literal, Quad, RdfFormat
 
 from nifcat.corpus.links import normalize_link, parse_link
 from nifcat.formats.catalog import BY_EXTENSION, get_extension
-from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
+from nifcat.formats.nif.parsing import SYNTAXES, RdfFile
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.runtime.output import StrPath

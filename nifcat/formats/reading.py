@@ -13,8 +13,8 @@ from nifcat.formats import plain
 from nifcat.formats.builder import Builder
 from nifcat.formats.catalog import BY_EXTENSION, READABLE, get_extension
 from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.parsing import SYNTAXES, RdfFile
 from nifcat.formats.nif.reader import read_graph
-from nifcat.formats.nif.syntax import SYNTAXES, RdfFile
 from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
 from nifcat.formats.source import Source, get_stem, split_argument
 from nifcat.runtime.errors import InputError, Place, SettingError

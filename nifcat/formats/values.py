@@ -55,7 +55,7 @@ def from_rdflib(name: str, graph: "rdflib.Graph", **options: Unpack[ReadOptions]
     """A corpus from NIF in an rdflib graph."""
     quads = parse(graph.serialize(format="nt"), RdfFormat.N_TRIPLES, lenient=True)
     reading = start_reading(options)
-    corpus = read_graph(Graph.of_quads(sorted(quads, key=str)), name, reading)
+    corpus = read_graph(Graph.from_quads(sorted(quads, key=str)), name, reading)
     return reading.completed(corpus, announce=True)
 
 

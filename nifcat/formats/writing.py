@@ -9,7 +9,7 @@ from typing import IO, cast
 from nifcat.corpus.model import Corpus
 from nifcat.formats import jsonl, plain
 from nifcat.formats.catalog import choose_output_format
-from nifcat.formats.nif.syntax import SYNTAXES
+from nifcat.formats.nif.parsing import SYNTAXES
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import LABEL

@@ -43,7 +43,7 @@ def _ask_nif(passage: Passage, parameters: Mapping[str, str]) -> dict[str, Any]:
 
 
 def _read_nif(body: bytes, passage: Passage) -> list[Found]:
-    graph = Graph.of_quads(parse(body.decode("utf-8-sig"), RdfFormat.TURTLE, lenient=True))
+    graph = Graph.from_quads(parse(body.decode("utf-8-sig"), RdfFormat.TURTLE, lenient=True))
     documents = read_graph(graph, "reply", Reading(load_default_vocabulary())).documents
     # An empty reply is valid Turtle, and must not pass for a text with no entities.
     if len(documents) != 1 or documents[0].text not in (passage.text, None):

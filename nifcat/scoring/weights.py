@@ -8,7 +8,7 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.builder import parse_number
 from nifcat.formats.catalog import get_extension
 from nifcat.formats.nif.graph import Graph
-from nifcat.formats.nif.syntax import RdfFile
+from nifcat.formats.nif.parsing import RdfFile
 from nifcat.formats.source import Source, read_toml
 from nifcat.rdf.namespaces import expand_term
 from nifcat.rdf.terms import read_value

@@ -25,7 +25,7 @@ from nifcat.validation.rules import Result, Rule, bundled_shapes, shapes_text
 def data_graph(graph: Graph, vocabulary: Vocabulary) -> rdflib.Graph:
     # rdflib logs a traceback for each ill-typed literal, and those are findings here.
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
-    background = Graph.of_quads(parse(vocabulary_triples(vocabulary, graph), RdfFormat.TURTLE))
+    background = Graph.from_quads(parse(vocabulary_triples(vocabulary, graph), RdfFormat.TURTLE))
     return to_rdflib_graph(graph, background)
 
 

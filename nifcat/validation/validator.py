@@ -82,7 +82,7 @@ def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabu
             return graph, Locator(graph, whole), reading.vocabulary, whole
         reading.as_written = True
         found = read_files(found, reading)
-    graph = Graph.of_quads(turtle.parse_quads(to_turtle(found)))
+    graph = Graph.from_quads(turtle.parse_quads(to_turtle(found)))
     graph.repairs += [
         Repair("unreadable-row", "", cause[0].upper() + cause[1:], place)
         for place, cause in reading.defects

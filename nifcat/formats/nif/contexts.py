@@ -150,7 +150,7 @@ class Contexts(dict[str, Context]):
         document = self._add(Document(self._iri(node.subject), text))
         document.language = read_language(node[ns.TEXT][0]) if node[ns.TEXT] else None
         document.corpus = next(map(read_value, node[ns.CORPUS]), None)
-        if file := self._graph.file_of(node):
+        if file := self._graph.find_file(node):
             document.file = str(file.source.path)
             document.corpus = document.corpus or get_stem(file.source.path)
         begin, end = (read_sole_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))

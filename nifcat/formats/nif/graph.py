@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from nifcat.formats.nif.nodes import Node, layout_of
+from nifcat.formats.nif.parsing import RdfFile
 from nifcat.formats.nif.reuse import split_reused
-from nifcat.formats.nif.syntax import RdfFile
 from nifcat.rdf.namespaces import BEGIN, DERIVED, DOCUMENTS
 from nifcat.rdf.terms import repair_iri
 from nifcat.runtime.errors import Place
@@ -87,15 +87,15 @@ class Graph:
         self._assemble(blocks)
 
     @classmethod
-    def of_quads(cls, quads: Iterable[Quad]) -> "Graph":
+    def from_quads(cls, quads: Iterable[Quad]) -> "Graph":
         graph = cls()
         graph._assemble(graph._blocks(quads))
         return graph
 
-    def tally(self) -> Counter[str]:
+    def count_repairs(self) -> Counter[str]:
         return Counter(repair.kind for repair in self.repairs)
 
-    def file_of(self, node: Node) -> RdfFile | None:
+    def find_file(self, node: Node) -> RdfFile | None:
         first = node.start if isinstance(node.start, int) else node.start[0]
         return self.files[bisect_right(self._starts, first) - 1] if self.files else None
 

@@ -26,7 +26,7 @@ _SPAN_SIGNS = frozenset([ns.CONTEXT, ns.LINK, ns.UNIT])
 
 
 def read_graph(graph: Graph, name: str, reading: Reading) -> Corpus:
-    reading.repairs.update(graph.tally())
+    reading.repairs.update(graph.count_repairs())
     return _Reader(graph, reading).read(name)
 
 
@@ -58,7 +58,7 @@ class _Reader:
         sets = [n for n in graph.nodes.values() if _SET_CLASS[1] in n[ns.TYPE]]
         by_file: dict[int, Node] = {}
         for node in sets:
-            first = by_file.setdefault(id(graph.file_of(node)), node)
+            first = by_file.setdefault(id(graph.find_file(node)), node)
             if first is not node:
                 raise InputError(
                     graph.place(node),
@@ -90,7 +90,7 @@ class _Reader:
 
     def _may_lack_text(self, node: Node, context: str) -> bool:
         """A file of links alone is fine; one undescribed context among texts is a mistake."""
-        file = self._graph.file_of(node)
+        file = self._graph.find_file(node)
         path = str(file.source.path) if file else None
         if path in self._files_with_text:
             if not self._is_linked(node):
