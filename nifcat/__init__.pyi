@@ -39,6 +39,7 @@ from .runtime.errors import NifcatError as NifcatError
 from .runtime.errors import OutputError as OutputError
 from .runtime.errors import ServiceError as ServiceError
 from .runtime.errors import SettingError as SettingError
+from .runtime.speedups import allow_speedups as allow_speedups
 from .scoring.evaluation import evaluate as evaluate
 from .scoring.outcomes import Outcome as Outcome
 from .scoring.outcomes import outcomes as outcomes

@@ -10,14 +10,18 @@ T = TypeVar("T")
 
 logger = logging.getLogger("nifcat")
 
+PROGRESS_THREAD = "nifcat-progress"
+"""The name of the thread that polls the steps. It is the only one that may run during a fork."""
+
 
 def notify(message: str) -> None:
+    """Tell the user something that does not stop the job."""
     logger.warning("%s", message)
 
 
 @contextmanager
 def silence_notices() -> Iterator[None]:
-    """For a job that is a step of another, whose notices would only confuse."""
+    """Drop notices within the block, where a job is part of another and they would confuse."""
 
     def refuse(_: logging.LogRecord) -> bool:
         return False
@@ -30,7 +34,9 @@ def silence_notices() -> Iterator[None]:
 
 
 def pluralize(count: int, noun: str, many: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else many or noun + 's'}"
+    """Give the count with its noun. `many` is the plural, if adding an s does not make it."""
+    plural = many or f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 @dataclass(eq=False)
@@ -46,8 +52,13 @@ steps: list[Step] = []
 """The steps that are under way now, outermost first."""
 
 
+def get_current_step() -> Step | None:
+    return next(reversed(steps), None)
+
+
 @contextmanager
 def track_step(title: str, total: int | None = None) -> Iterator[Step]:
+    """List a step as under way until the block ends. The block may update its `done`."""
     current = Step(title, total)
     steps.append(current)
     try:
@@ -59,6 +70,7 @@ def track_step(title: str, total: int | None = None) -> Iterator[Step]:
 def track(
     title: str, items: Iterable[T], total: int, size: Callable[[T], int] = lambda _: 1
 ) -> Iterator[T]:
+    """Yield the items as one step, which advances by the `size` of each."""
     with track_step(title, total) as current:
         for item in items:
             yield item

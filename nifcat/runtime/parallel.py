@@ -10,45 +10,66 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar, cast
 
 from nifcat.runtime.errors import NifcatError
+from nifcat.runtime.feedback import PROGRESS_THREAD
+from nifcat.runtime.speedups import are_speedups_allowed
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-CORES = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _can_fork() -> bool:
-    """Only a fork starts quickly enough, and it is safe only where no stranger's thread runs."""
-    alone = all(
-        t is threading.current_thread() or t.name == "nifcat" for t in threading.enumerate()
-    )
-    return sys.platform == "linux" and CORES > 1 and alone and not multiprocessing.parent_process()
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def map_in_two_processes(
     job: Callable[[T], R], items: Sequence[T], costs: Sequence[int]
 ) -> list[R]:
-    """`map`, with about half of the cost done in a child process where that is safe."""
-    if len(items) < 2 or not _can_fork():
-        return [job(item) for item in items]
-    mine: list[int] = []
-    theirs: list[int] = []
-    for index in sorted(range(len(items)), key=lambda i: -costs[i]):
-        min(mine, theirs, key=lambda share: sum(costs[i] for i in share)).append(index)
+    """Apply `job` to each item, with about half of the cost in a child process.
 
-    with run_forked(lambda: {index: job(items[index]) for index in sorted(theirs)}) as result:
-        done = {index: job(items[index]) for index in sorted(mine)} | result(None)
-    return [done[index] for index in range(len(items))]
+    All the work stays in this process unless the caller allows speed-ups and a fork is safe.
+    """
+    if len(items) < 2 or not (are_speedups_allowed() and _is_safe_to_fork()):
+        return [job(item) for item in items]
+
+    def run_share(indexes: list[int]) -> dict[int, R]:
+        return {index: job(items[index]) for index in sorted(indexes)}
+
+    parents_share, childs_share = _split_evenly(costs)
+    with run_forked(lambda: run_share(childs_share)) as wait_for_child:
+        results = run_share(parents_share) | wait_for_child(None)
+    return [results[index] for index in range(len(items))]
+
+
+def _is_safe_to_fork() -> bool:
+    """A child could wait for ever on a lock that another thread held at the time of the fork."""
+    if sys.platform != "linux" or not hasattr(os, "fork") or CORES < 2:
+        return False
+    others = [
+        thread for thread in threading.enumerate() if thread is not threading.current_thread()
+    ]
+    is_alone = all(thread.name == PROGRESS_THREAD for thread in others)
+    return is_alone and multiprocessing.parent_process() is None
+
+
+def _split_evenly(costs: Sequence[int]) -> tuple[list[int], list[int]]:
+    """Deal the indexes into two shares: the costliest first, each to the lighter share."""
+    shares: tuple[list[int], list[int]] = ([], [])
+    for index in sorted(range(len(costs)), key=costs.__getitem__, reverse=True):
+        lighter = min(shares, key=lambda share: sum(costs[taken] for taken in share))
+        lighter.append(index)
+    return shares
 
 
 @contextmanager
 def run_forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
-    """Run `job` in a child process, which is ended with the block.
+    """Run `job` in a child process, which is killed when the block ends.
 
-    The block gets a function that waits, for some seconds or for ever, for the job's result.
+    The block gets a function that waits for the job's result, for some seconds or for ever. That
+    function raises what the job raised, or `TimeoutError`.
     """
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
 
     def work() -> None:
+        # Ctrl-C reaches the parent too, and the parent then ends this process.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         receiver.close()
         with suppress(BrokenPipeError):
@@ -57,7 +78,7 @@ def run_forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
             except Exception as error:
                 sender.send((None, error))
 
-    def result(seconds: float | None) -> R:
+    def wait_for_result(seconds: float | None) -> R:
         if not receiver.poll(seconds):
             raise TimeoutError
         try:
@@ -68,13 +89,11 @@ def run_forked(job: Callable[[], R]) -> Iterator[Callable[[float | None], R]]:
             raise error
         return cast(R, value)
 
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=work, daemon=True)
     child.start()
     sender.close()
     try:
-        yield result
+        yield wait_for_result
     finally:
         child.kill()
         child.join()
