@@ -3,7 +3,7 @@
 import click
 
 from nifcat.cli import annotating, converting, linking, publishing, scoring, starting, validating
-from nifcat.cli.console import Program
+from nifcat.cli.program import Program
 from nifcat.runtime.version import __version__
 
 

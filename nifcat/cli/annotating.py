@@ -10,6 +10,7 @@ import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import in_language, prints, reads_sets, takes_sets, writes_set
 from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
@@ -42,7 +43,7 @@ def categorize(
     """Suggest the categories that annotations lack."""
     corpus = nifcat.categorize(source, model=model, labels=labels, language=language, **reading)
     nifcat.write(corpus, output, to)
-    say(f"Wrote {output}, with {pluralize(corpus.suggestions, 'suggestion')}.")
+    say(f"Wrote {describe_output(output)}, with {pluralize(corpus.suggestions, 'suggestion')}.")
 
 
 @click.command()
@@ -57,4 +58,4 @@ def merge(
     merged = nifcat.merge(*sets, **reading)
     nifcat.write(merged.corpus, output, to)
     emit(nifcat.format_merge(merged, format))
-    say(f"Wrote {pluralize(merged.corpus.size, 'annotation')} to {output}.")
+    say(f"Wrote {pluralize(merged.corpus.size, 'annotation')} to {describe_output(output)}.")

@@ -10,6 +10,7 @@ import nifcat
 from nifcat.cli.console import say
 from nifcat.cli.options import reads_sets, writes_set
 from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
@@ -25,4 +26,4 @@ def convert(source: str, output: str, to: str | None, fix: bool, reading: ReadOp
     corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
     for change in changes:
         say(f"Fixed {change}")
-    say(f"Wrote {pluralize(corpus.size, 'annotation')} to {output}.")
+    say(f"Wrote {pluralize(corpus.size, 'annotation')} to {describe_output(output)}.")

@@ -16,6 +16,7 @@ from nifcat.cli.options import (
     writes_set,
 )
 from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
@@ -63,4 +64,4 @@ def link(
     """
     corpus = nifcat.link(source, linker, **reading)
     nifcat.write(corpus, output, to)
-    say(f"Wrote {pluralize(corpus.size, 'prediction')} to {output}.")
+    say(f"Wrote {pluralize(corpus.size, 'prediction')} to {describe_output(output)}.")

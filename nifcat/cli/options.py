@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING
 import click
 
 import nifcat
+from nifcat.cli.program import WORDS
+from nifcat.cli.wildcards import guard_output
 from nifcat.formats.catalog import READABLE, WRITABLE, choose_output_format
 
 if TYPE_CHECKING:
@@ -93,9 +95,9 @@ def writes_set(command: Command) -> Command:
     )
     @wraps(command)
     def with_output(output: str, to: str | None, **arguments: object) -> None:
-        output = "/dev/stdout" if output == "-" else output
         choose_output_format(output, to)
-        command(output=output, to=to, **arguments)
+        with guard_output(output, click.get_current_context().meta[WORDS]):
+            command(output=output, to=to, **arguments)
 
     return with_output
 

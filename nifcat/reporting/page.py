@@ -10,7 +10,7 @@ from nifcat.formats.reading import SetLike, read_sets
 from nifcat.pages.rendering import render
 from nifcat.reporting.figures import draw_figures
 from nifcat.runtime.memory import pause_collector
-from nifcat.runtime.output import StrPath, open_output, write_text
+from nifcat.runtime.output import FIGURE, REPORT, StrPath, open_output, write_text
 from nifcat.scoring.evaluation import evaluate, sweep
 from nifcat.scoring.outcomes import KINDS, outcomes
 from nifcat.scoring.printing.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
@@ -46,10 +46,12 @@ def report(
             key_of=key_of,
             significance=SIGNIFICANCE,
         )
-    write_text(output, page, evaluation.inputs)
+    write_text(output, page, evaluation.inputs, REPORT)
     if plots is not None:
         for name, content in draw_figures(evaluation, curves, plot_format, heat_map=True).items():
-            with open_output(Path(plots, f"{name}.{plot_format}"), evaluation.inputs) as out:
+            with open_output(
+                Path(plots, f"{name}.{plot_format}"), evaluation.inputs, FIGURE
+            ) as out:
                 out.write(content)
     return evaluation
 

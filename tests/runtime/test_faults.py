@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -127,9 +128,10 @@ def test_an_interruption_while_reading_or_writing_leaves_the_old_file(here, endi
     Path("out.nt").write_text("old")
 
     def is_reading(process):
-        return any(
-            fd.resolve().name == "in.ttl" for fd in Path(f"/proc/{process.pid}/fd").iterdir()
-        )
+        with suppress(FileNotFoundError):  # A file may be closed while the list is read.
+            return any(
+                fd.resolve().name == "in.ttl" for fd in Path(f"/proc/{process.pid}/fd").iterdir()
+            )
 
     for moment in (is_reading, lambda _: list(here.glob(".*.part"))):
         arguments = [*COMMAND, "convert", "in.ttl", "-o", "out.nt"]

@@ -6,7 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from nifcat.runtime.errors import OutputError
-from nifcat.runtime.output import StrPath, open_output
+from nifcat.runtime.output import ERROR_LIST, StrPath, open_output
 from nifcat.runtime.spreadsheet import format_csv_lines
 from nifcat.scoring.outcomes import Outcome, outcomes
 from nifcat.scoring.scores import Evaluation
@@ -25,5 +25,5 @@ def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:
         raise OutputError(
             f"the name of the error list must end in .csv or .jsonl, and {path} does not."
         )
-    with open_output(path, evaluation.inputs) as out:
+    with open_output(path, evaluation.inputs, ERROR_LIST) as out:
         out.writelines(line.encode() for line in content)
