@@ -16,6 +16,15 @@ class Place(NamedTuple):
 class NifcatError(Exception):
     """A job could not be done."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # By default, unpickling calls the class with `args`, which fails for a subclass whose
+        # constructor takes something other than the message.
+        return _restore_error, (type(self), self.args), self.__dict__
+
+
+def _restore_error(kind: type[NifcatError], args: tuple[object, ...]) -> NifcatError:
+    return kind.__new__(kind, *args)
+
 
 class InputError(NifcatError):
     """An input cannot be read, or has a defect with no provable reading."""

@@ -14,11 +14,19 @@ from nifcat.runtime.version import __version__
 USER_AGENT = f"nifcat/{__version__}"
 
 
+def open_session() -> requests.Session:
+    """Start a session that tells servers who is asking."""
+    session = requests.Session()
+    session.headers["User-Agent"] = USER_AGENT
+    return session
+
+
 def find_cache_folder() -> Path:
     return Path(os.environ.get("NIFCAT_CACHE") or user_cache_path("nifcat"))
 
 
 def check_url(url: str) -> str:
+    """Return a server's address if it is usable. No error repeats it, as it may hold a secret."""
     try:
         parts = urlsplit(url)
         has_host = bool(parts.hostname) and parts.port != 0
@@ -34,12 +42,12 @@ def check_url(url: str) -> str:
 
 
 def redact_url(url: str) -> str:
-    """The URL without its parameters, which may hold a key."""
+    """Drop the URL's parameters, which may hold a key."""
     return url.partition("?")[0]
 
 
 def describe_failure(error: Exception) -> str:
-    """Why a request failed, in words that repeat nothing of the request."""
+    """Say why a request failed, in words that repeat nothing of the request."""
     if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
         return "no answer in time"
     if isinstance(error, requests.exceptions.SSLError):
@@ -52,7 +60,7 @@ def describe_failure(error: Exception) -> str:
 
 
 def scrub_secrets(text: str, *secrets: str) -> str:
-    """A server's words on one short line, less any secret that it repeated."""
+    """Put a server's words on one short line, and hide any secret that they repeat."""
     for secret in filter(None, secrets):
         text = text.replace(secret, "***").replace(quote_plus(secret), "***")
     return " ".join(text.split())[:300]

@@ -31,6 +31,7 @@ class Answer:
 
     @classmethod
     def of_json(cls, content: bytes | str) -> "Answer":
+        """Read SPARQL's JSON results, in the standard's form or in Virtuoso's."""
         results = json.loads(content, strict=False)
         if "boolean" in results:
             return cls(truth=bool(results["boolean"]))
@@ -45,13 +46,14 @@ class Answer:
 
     @classmethod
     def of(cls, results: QuerySolutions | QueryBoolean | QueryTriples) -> "Answer":
+        """Collect the results of a query on the embedded store."""
         if isinstance(results, QueryTriples):
             return cls(triples=list(results))
-        # One call, so that the whole evaluation runs without the interpreter lock.
+        # Serialising evaluates the whole query in one call, which releases the interpreter lock.
         return cls.of_json(results.serialize(format=QueryResultsFormat.JSON) or b"")
 
     def as_solutions(self) -> "Answer":
-        """Triples as solutions for `subject`, `predicate` and `object`. Other answers stay."""
+        """Turn any triples into solutions for `subject`, `predicate` and `object`."""
         if self.triples is None:
             return self
         store = Store()
@@ -67,6 +69,7 @@ class Answer:
         return [{name: term["value"] for name, term in row.items()} for row in self.bindings]
 
     def as_json(self) -> dict[str, Any]:
+        """Give the answer of a SELECT or an ASK in the shape of SPARQL's JSON results."""
         if self.truth is not None:
             return {"head": {}, "boolean": self.truth}
         return {"head": {"vars": self.variables}, "results": {"bindings": self.bindings}}

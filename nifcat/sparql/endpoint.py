@@ -1,195 +1,136 @@
-"""A SPARQL endpoint: its addresses, its sets, and answers that are whole or refused."""
+"""A SPARQL endpoint: its addresses, the sets that it holds, and reading and writing there."""
 
-import json
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from pyoxigraph import RdfFormat, Store, Triple, parse
-from requests import Response
-
-from nifcat.rdf.terms import format_iri, format_literal
-from nifcat.runtime.errors import ServiceError, SettingError
-from nifcat.runtime.feedback import track_step
+from nifcat.runtime.errors import SettingError
 from nifcat.runtime.network import check_url, redact_url
-from nifcat.sparql import syntax
-from nifcat.sparql.answers import Answer, Binding
-from nifcat.sparql.http import Connection
+from nifcat.sparql.answers import Answer
+from nifcat.sparql.connection import Connection
+from nifcat.sparql.paging import fetch_all_solutions, fetch_all_triples
+from nifcat.sparql.protocol import QueryClient
 from nifcat.sparql.queries import Row
-
-_JSON = "application/sparql-results+json"
-_ROW_CAP = "X-SPARQL-MaxRows"
+from nifcat.sparql.syntax import split_query
 
 
-def write_urls(query_url: str, server: str) -> tuple[str, str] | None:
-    """The update and Graph Store URLs that go with a query URL, given the `Server` header."""
-    url = redact_url(query_url).rstrip("/")
-    stem, _, last = url.rpartition("/")
-    at_root = not urlsplit(stem).path
-    if stem.endswith("/repositories"):
-        return f"{url}/statements", f"{url}/rdf-graphs/service"
-    if "oxigraph" in server.lower() or (last == "query" and at_root):
-        return f"{stem}/update", f"{stem}/store"
-    if "virtuoso" in server.lower() or (last in ("sparql", "sparql-auth") and at_root):
-        return f"{stem}/sparql-auth", f"{stem}/sparql-graph-crud-auth"
-    if last in ("query", "sparql"):
-        return f"{stem}/update", f"{stem}/data"
-    return (f"{url}/update", f"{url}/data") if "fuseki" in server.lower() else None
+class WriteUrls(NamedTuple):
+    update: str
+    """For SPARQL Update."""
+    store: str
+    """For the Graph Store Protocol."""
 
 
 class Endpoint:
-    """A triplestore, by its query URL. Credentials come from the environment."""
+    """A triplestore, by its query URL. Credentials come from the environment or ~/.netrc.
+
+    `update_url` and `store_url` are needed only to publish to a store with unusual addresses.
+    """
 
     def __init__(
         self, url: str, update_url: str | None = None, store_url: str | None = None
     ) -> None:
         self.url = check_url(url)
-        self._given = [url and check_url(url) for url in (update_url, store_url)]
+        self._update_url = check_url(update_url) if update_url else None
+        self._store_url = check_url(store_url) if store_url else None
         self._connection = Connection()
+        self._client = QueryClient(url, self._connection)
 
     def __str__(self) -> str:
         return redact_url(self.url)
 
-    @cached_property
-    def _write_urls(self) -> list[str]:
-        headers = self._ask("ASK {}", _JSON).headers
-        server = "Fuseki" if "Fuseki-Request-Id" in headers else headers.get("Server", "")
-        usual = write_urls(self.url, server) or (None, None)
-        urls = [
-            url for given, guess in zip(self._given, usual, strict=True) if (url := given or guess)
-        ]
-        if len(urls) < 2:
-            raise SettingError(
-                f"cannot tell how to write to {self}. Pass --update-url and --store-url."
-            )
-        return urls
+    def __repr__(self) -> str:
+        return f"<Endpoint {self}>"
 
-    def update(self, text: str, retry: bool = True) -> None:
-        self._connection.post(self._write_urls[0], retry, data={"update": text})
+    def __reduce__(self) -> tuple[type["Endpoint"], tuple[str, str | None, str | None]]:
+        """Pickle only the addresses, so that no credentials are saved."""
+        return type(self), (self.url, self._update_url, self._store_url)
 
-    def append(self, graph: str, turtle: bytes) -> None:
-        headers = {"Content-Type": "text/turtle"}
-        self._connection.post(
-            self._write_urls[1], params={"graph": graph}, data=turtle, headers=headers
-        )
+    def query(self, query: str, graphs: Sequence[str] = ()) -> Answer:
+        """Return the whole answer. If `graphs` are given, the query sees only them."""
+        if split_query(query).gives_triples:
+            return Answer(triples=fetch_all_triples(self._client, query, graphs))
+        return fetch_all_solutions(self._client, query, graphs)
+
+    def select(self, query: str) -> list[Row]:
+        """Return all the solutions of a SELECT, as plain strings by variable."""
+        return self.query(query).rows
 
     def sets(self) -> list[Row]:
-        """The graph, name and fingerprint of each set that nifcat published here."""
+        """List the graph, name and fingerprint of each set that nifcat published here."""
         return self.select(Path(__file__).with_name("sets.rq").read_text("utf-8"))
 
     def find(self, names: Sequence[str], vocabulary: Collection[str]) -> list[Row]:
-        """The sets with these names or IRIs. `vocabulary` is the graphs of the one in use."""
+        """Find the sets with these names or IRIs.
+
+        `vocabulary` names the graphs of the caller's vocabulary. A set that was published with
+        another one is refused.
+        """
         sets, found = self.sets(), []
         for name in names:
-            matches = [row for row in sets if name in (row["name"], row["graph"])]
-            if len(matches) > 1:
-                graphs = " or ".join(row["graph"] for row in matches)
-                raise SettingError(f"{self} has several sets called {name}. Say {graphs}.")
-            if not matches:
-                there = ", ".join(row["name"] for row in sets) or "none; run nifcat publish first"
-                raise SettingError(f"{self} has no set called {name}. It has {there}.")
-            if "module" in matches[0] and matches[0]["module"] not in vocabulary:
+            row = self._find_one(name, sets)
+            if "module" in row and row["module"] not in vocabulary:
                 raise SettingError(
                     f"{name} was published with other categories. Pass the same --vocabulary."
                 )
-            found += matches
+            found.append(row)
         return found
 
-    def select(self, query: str) -> list[Row]:
-        return self.query(query).rows
+    def update(self, text: str, retry: bool = True) -> None:
+        """Run a SPARQL update. Pass `retry=False` if running it twice could do harm."""
+        self._connection.post(self._write_urls.update, {"update": text}, retry=retry)
 
-    def query(self, query: str, graphs: Sequence[str] = ()) -> Answer:
-        """The whole answer. If `graphs` are given, the query sees only them."""
-        prologue, form, body = parts = syntax.split_query(query)
-        if parts.gives_triples:
-            return Answer(triples=self._triples(prologue, form, body, graphs))
-        answer, cap = self._solutions(query, graphs)
-        if cap:
-            answer.bindings = self._paged(prologue, body, answer.variables, cap, graphs)
-        return answer
-
-    def _ask(self, query: str, accept: str, graphs: Sequence[str] = ()) -> Response:
-        form = {"query": query, "default-graph-uri": graphs, "named-graph-uri": graphs}
-        response = self._connection.post(self.url, data=form, headers={"Accept": accept})
-        if response.status_code == 206 or response.headers.get("X-SQL-State") == "S1TAT":
-            raise ServiceError(f"{self} ran out of time and gave only part of the answer.")
-        return response
-
-    def _solutions(self, query: str, graphs: Sequence[str]) -> tuple[Answer, int]:
-        """The server's answer, and its row cap if the answer reached that."""
-        response = self._ask(query, _JSON, graphs)
-        try:
-            answer = Answer.of_json(response.content)
-            cap = int(response.headers.get(_ROW_CAP, 0))
-        except (ValueError, KeyError, TypeError):
-            raise ServiceError(f"{self} did not answer with whole SPARQL results.") from None
-        return answer, cap if len(answer.bindings) >= cap else 0
-
-    def _paged(
-        self, prologue: str, body: str, variables: list[str], cap: int, graphs: Sequence[str]
-    ) -> list[Binding]:
-        dataset, select = syntax.split_dataset(body)
-
-        def around(head: str, inner: str, tail: str = "") -> Answer:
-            query = f"{prologue}\nSELECT {head} {dataset} WHERE {{ {{ {inner}\n}} }} {tail}"
-            return self._solutions(query, graphs)[0]
-
-        columns = " ".join(f"?{name}" for name in variables)
-        total, distinct = (
-            int(around("(COUNT(*) AS ?_rows)", inner).rows[0]["_rows"])
-            for inner in (select, f"SELECT DISTINCT {columns} WHERE {{ {{ {select}\n}} }}")
+    def append(self, graph: str, turtle: bytes) -> None:
+        """Add triples to a named graph."""
+        self._connection.post(
+            self._write_urls.store,
+            turtle,
+            params={"graph": graph},
+            headers={"Content-Type": "text/turtle"},
         )
-        bindings: list[Binding] = []
-        with track_step("Paging", total) as paging:
-            for offset in range(0, total, cap):
-                paging.done = offset
-                bindings += around(columns, select, f"OFFSET {offset} LIMIT {cap}").bindings
-        # A server need not keep one order from page to page, so the pages are checked.
-        if (len(bindings), len({json.dumps(b, sort_keys=True) for b in bindings})) != (
-            total,
-            distinct,
-        ):
-            raise ServiceError(
-                f"{self} cuts answers at {cap:,} rows, and its pages do not add up to the "
-                f"{total:,} rows of this one. Add an ORDER BY, or narrow the query."
+
+    def _find_one(self, name: str, sets: list[Row]) -> Row:
+        matches = [row for row in sets if name in (row["name"], row["graph"])]
+        if len(matches) > 1:
+            graphs = " or ".join(row["graph"] for row in matches)
+            raise SettingError(f"{self} has several sets called {name}. Say {graphs}.")
+        if not matches:
+            there = ", ".join(row["name"] for row in sets) or "none; run nifcat publish first"
+            raise SettingError(f"{self} has no set called {name}. It has {there}.")
+        return matches[0]
+
+    @cached_property
+    def _write_urls(self) -> WriteUrls:
+        if self._update_url and self._store_url:
+            return WriteUrls(self._update_url, self._store_url)
+        usual = guess_write_urls(self.url, self._client.identify_server())
+        if usual is None:
+            raise SettingError(
+                f"cannot tell how to write to {self}. Pass --update-url and --store-url."
             )
-        return bindings
-
-    def _triples(self, prologue: str, form: str, body: str, graphs: Sequence[str]) -> list[Triple]:
-        response = self._ask(prologue + body, "application/n-triples, text/turtle;q=0.9", graphs)
-        try:
-            triples = [q.triple for q in parse(response.content, RdfFormat.TURTLE, lenient=True)]
-        except SyntaxError:
-            raise ServiceError(f"{self} did not answer with whole RDF.") from None
-        # Virtuoso cuts a graph with no sign, at one triple over the cap that a SELECT reveals.
-        probe = f"SELECT (1 AS ?one) WHERE {{ ?s ?p ?o . ?a ?b ?c }} LIMIT {len(triples)}"
-        cap = self._solutions(probe, ())[1] if len(triples) >= 10 else 0
-        if not cap or len(triples) > cap + 1:
-            return triples
-        if form == "DESCRIBE":
-            raise ServiceError(f"{self} cut the answer short. Use CONSTRUCT, which can be paged.")
-        template, selection = syntax.split_construct(body)
-        solutions = self.query(f"{prologue}\nSELECT * {selection}", graphs)
-        rows = "\n".join(
-            f"({' '.join(_term(binding.get(name)) for name in solutions.variables)})"
-            for binding in solutions.bindings
-        )
-        values = f"VALUES ({' '.join(f'?{name}' for name in solutions.variables)}) {{ {rows} }}"
-        built = Answer.of(Store().query(f"{prologue}\nCONSTRUCT {template} WHERE {{ {values} }}"))
-        return list(dict.fromkeys(built.triples or ()))
+        return WriteUrls(self._update_url or usual.update, self._store_url or usual.store)
 
 
 def connect(endpoint: Endpoint | str) -> Endpoint:
-    """The endpoint itself, or the one at this query URL."""
+    """Return the endpoint itself, or the one at this query URL."""
     return Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
 
 
-def _term(term: dict[str, str] | None) -> str:
-    if term is None:
-        return "UNDEF"
-    if term["type"] != "literal":
-        # VALUES cannot hold a blank node. Virtuoso labels them with IRIs, which serve as well.
-        return format_iri(term["value"])
-    text = format_literal(term["value"], term.get("xml:lang"))
-    return f"{text}^^{format_iri(term['datatype'])}" if "datatype" in term else text
+def guess_write_urls(query_url: str, server: str) -> WriteUrls | None:
+    """Give the addresses that usually go with a query URL. `server` is its `Server` header."""
+    url, server = redact_url(query_url).rstrip("/"), server.lower()
+    stem, _, last = url.rpartition("/")
+    at_root = not urlsplit(stem).path
+    if stem.endswith("/repositories"):  # GraphDB
+        return WriteUrls(f"{url}/statements", f"{url}/rdf-graphs/service")
+    if "oxigraph" in server or (last == "query" and at_root):
+        return WriteUrls(f"{stem}/update", f"{stem}/store")
+    if "virtuoso" in server or (last in ("sparql", "sparql-auth") and at_root):
+        return WriteUrls(f"{stem}/sparql-auth", f"{stem}/sparql-graph-crud-auth")
+    if last in ("query", "sparql"):  # Fuseki, by a dataset's query service
+        return WriteUrls(f"{stem}/update", f"{stem}/data")
+    if "fuseki" in server:  # Fuseki, by the dataset itself
+        return WriteUrls(f"{url}/update", f"{url}/data")
+    return None

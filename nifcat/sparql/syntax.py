@@ -6,17 +6,29 @@ from typing import NamedTuple
 from nifcat.rdf.namespaces import PREFIXES
 
 _GAP = r"(?:\s|#[^\n]*+)*+"
-_PROLOGUE = re.compile(rf"(?:{_GAP}(?:BASE|PREFIX{_GAP}[^\s:]*:){_GAP}<[^>]*>)*+{_GAP}", re.I)
-_OPAQUE = re.compile(
-    r'"""(?:\\.|[^\\])*?"""' r"|'''(?:\\.|[^\\])*?'''" r'|"(?:\\.|[^"\\\n])*+"'
-    r"|'(?:\\.|[^'\\\n])*+'" r'|<[^<>"{}|^`\s]*+>|#[^\n]*'
-)  # fmt: skip
+"""Any run of white space and comments."""
+_DECLARATION = rf"(?:BASE|PREFIX{_GAP}[^\s:]*:){_GAP}<[^>]*>"
+_PROLOGUE = re.compile(rf"(?:{_GAP}{_DECLARATION})*+{_GAP}", re.IGNORECASE)
+_FROM_CLAUSE = re.compile(r"(?<![\w?$])FROM\s+(?:NAMED\s+)?(?:<[^>]*>|[^\s{]+)", re.IGNORECASE)
+_NOT_CODE = re.compile(
+    "|".join(
+        [
+            r'"""(?:\\.|[^\\])*?"""',  # The four ways to quote a string
+            r"'''(?:\\.|[^\\])*?'''",
+            r'"(?:\\.|[^"\\\n])*+"',
+            r"'(?:\\.|[^'\\\n])*+'",
+            r'<[^<>"{}|^`\s]*+>',  # An IRI
+            r"#[^\n]*",  # A comment
+        ]
+    )
+)
 
 
-class Parts(NamedTuple):
+class QueryParts(NamedTuple):
     prologue: str
+    """The BASE and PREFIX declarations."""
     form: str
-    """`SELECT`, `CONSTRUCT`, `ASK`, `DESCRIBE`, or whatever word the text starts with."""
+    """`SELECT`, `CONSTRUCT`, `ASK`, `DESCRIBE`, or whatever word the body starts with."""
     body: str
 
     @property
@@ -24,41 +36,46 @@ class Parts(NamedTuple):
         return self.form in ("CONSTRUCT", "DESCRIBE")
 
 
-def split_query(query: str) -> Parts:
+def split_query(query: str) -> QueryParts:
     prologue = _PROLOGUE.match(query)
-    body = query[prologue.end() if prologue else 0 :]
-    word = re.match(r"[A-Za-z]*", body)
-    return Parts(query.removesuffix(body), word[0].upper() if word else "", body)
+    start = prologue.end() if prologue else 0
+    first_word = re.match(r"[A-Za-z]+", query[start:])
+    form = first_word[0].upper() if first_word else ""
+    return QueryParts(query[:start], form, query[start:])
 
 
 def mask_literals(query: str) -> str:
-    """The text with its strings, IRIs and comments blanked out."""
-    return _OPAQUE.sub(lambda token: " " * len(token[0]), query)
+    """Blank out strings, IRIs and comments, so that a search finds only the query's own words."""
+    return _NOT_CODE.sub(lambda token: " " * len(token[0]), query)
 
 
 def names_graphs(query: str) -> bool:
+    """Whether the query chooses graphs itself, with GRAPH or FROM."""
     return bool(re.search(r"(?<![?$:])\b(GRAPH|FROM)\b", mask_literals(query), re.IGNORECASE))
 
 
 def add_prefixes(query: str) -> str:
-    """Declare the usual prefixes that the query uses, on its first line."""
+    """Declare the usual prefixes that the query uses, on its first line to keep line numbers."""
     code = mask_literals(query)
-    used = set(re.findall(r"(?<![\w:])([a-z]+):", code)) - set(
-        re.findall(r"(?i:PREFIX)\s*(\w+):", code)
-    )
-    return "".join(f"PREFIX {p}: <{PREFIXES[p]}> " for p in sorted(used & PREFIXES.keys())) + query
+    used = set(re.findall(r"(?<![\w:])([a-z]+):", code))
+    declared = set(re.findall(r"(?i:PREFIX)\s*(\w+):", code))
+    missing = sorted((used - declared) & PREFIXES.keys())
+    return "".join(f"PREFIX {prefix}: <{PREFIXES[prefix]}> " for prefix in missing) + query
 
 
 def split_construct(body: str) -> tuple[str, str]:
-    """The template of a CONSTRUCT query, with its braces, and what selects its solutions."""
+    """Split a CONSTRUCT query into its template, with the braces, and what selects solutions."""
     code = mask_literals(body)
     start, end = code.index("{"), code.index("}") + 1
-    short_form = "WHERE" in code[:start].upper()
-    return body[start:end], body[len("CONSTRUCT") if short_form else end :]
+    template = body[start:end]
+    # In the short form, CONSTRUCT WHERE { … }, the template is the pattern too.
+    if "WHERE" in code[:start].upper():
+        return template, body[len("CONSTRUCT") :]
+    return template, body[end:]
 
 
 def split_dataset(body: str) -> tuple[str, str]:
-    """A query's FROM clauses, which a subquery may not have, and the query without them."""
-    head = mask_literals(body).find("{")
-    clause = re.compile(r"(?<![\w?$])FROM\s+(?:NAMED\s+)?(?:<[^>]*>|[^\s{]+)", re.I)
-    return " ".join(clause.findall(body[:head])), clause.sub(" ", body[:head]) + body[head:]
+    """Split a query into its FROM clauses, which a subquery may not have, and the rest."""
+    brace = mask_literals(body).find("{")
+    head, pattern = body[:brace], body[brace:]
+    return " ".join(_FROM_CLAUSE.findall(head)), _FROM_CLAUSE.sub(" ", head) + pattern

@@ -1,6 +1,7 @@
 import pytest
 
-from nifcat.datasets.paper import paper_files
+from nifcat.datasets.paper import list_paper_files
+from nifcat.runtime import retries
 from tests.support.basics import run, table
 from tests.support.servers import http_server
 
@@ -8,6 +9,7 @@ from tests.support.servers import http_server
 @pytest.fixture(autouse=True)
 def cache(here, monkeypatch):
     monkeypatch.setenv("NIFCAT_CACHE", str(here / "cache"))
+    monkeypatch.setattr(retries, "RETRY_PAUSES", (0, 0))
 
 
 def test_files_are_fetched_once_and_then_come_from_the_cache(data, here):
@@ -32,8 +34,23 @@ def test_a_bad_download_leaves_nothing(here, status, message):
     assert not [path for path in here.rglob("*") if path.is_file()]
 
 
+@pytest.mark.parametrize(
+    ("reply", "attempts", "cause"),
+    [
+        ((503, ""), 3, "HTTP 503"),
+        ((200, "cut", {"Content-Length": "99"}), 3, "cut off"),
+        ((404, ""), 1, "HTTP 404"),
+    ],
+)
+def test_only_a_transient_failure_is_retried(reply, attempts, cause):
+    asked = []
+    with http_server(lambda request: asked.append(request) or reply) as url:
+        assert cause in run("fetch", "--mirror", url, status=2).stderr
+    assert len(asked) == attempts
+
+
 def test_an_edited_file_is_kept(here):
-    edited = here / "paper" / paper_files()[0].name
+    edited = here / "paper" / list_paper_files()[0].name
     edited.parent.mkdir(parents=True)
     edited.write_text("mine")
     with http_server(lambda _: (404, "")) as url:

@@ -15,8 +15,8 @@ import requests
 import nifcat
 from nifcat.publishing import upload
 from nifcat.querying.printing import cell
-from nifcat.sparql import http
-from nifcat.sparql.endpoint import write_urls
+from nifcat.runtime import retries
+from nifcat.sparql.endpoint import guess_write_urls
 from tests.support.basics import SYSTEMS, counts, expected_counts, needs, run, run_json, save
 from tests.support.corpora import generate
 from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
@@ -34,7 +34,7 @@ def url(request):
 def environment(monkeypatch):
     for name, value in CREDENTIALS.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(retries, "RETRY_PAUSES", (0, 0))
 
 
 def sizes(url):
@@ -272,7 +272,7 @@ def test_an_answer_that_is_not_whole_is_refused(reply):
 )
 def test_write_urls_follow_from_the_query_url(path, update, store):
     origin = "http://127.0.0.1"
-    assert write_urls(origin + path, "") == (origin + update, origin + store)
+    assert guess_write_urls(origin + path, "") == (origin + update, origin + store)
 
 
 def test_a_users_module_is_needed_on_the_server_too(url, example):
