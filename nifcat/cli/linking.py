@@ -20,18 +20,34 @@ from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
+    from nifcat.linking.service import Service
 
 
-@click.command()
+class _ListsLinkers(click.Command):
+    """Ends its help with the linkers, whose adapters load only when that help is asked for."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        from nifcat.linking.adapters import load_services
+
+        rows = [(name, _describe_needs(service)) for name, service in load_services().items()]
+        with formatter.section("Linkers"):
+            formatter.write_dl([*rows, ("package.module:function", "A function of your own.")])
+
+
+def _describe_needs(service: Service) -> str:
+    notes = []
+    if not service.url:
+        notes.append("Needs --url.")
+    if service.key:
+        notes.append(f"Its key comes from {service.key.variable}.")
+    if service.takes_spans:
+        notes.append("Takes --given-spans.")
+    return " ".join(notes)
+
+
+@click.command(cls=_ListsLinkers)
 @click.argument("source", metavar="SET")
-@click.option(
-    "--with",
-    "which",
-    required=True,
-    metavar="LINKER",
-    help="spotlight, tagme, wat, babelfy-strict, babelfy-relaxed, aida, freme, nif, "
-    "or package.module:function.",
-)
+@click.option("--with", "which", required=True, metavar="LINKER", help="One of the linkers below.")
 @writes_set
 @click.option("--url", metavar="URL", help="The service's address, if not its public one.")
 @in_language
@@ -58,10 +74,7 @@ if TYPE_CHECKING:
 def link(
     source: str, output: str, to: str | None, linker: nifcat.Linker, reading: ReadOptions
 ) -> None:
-    """Run a linking service over a set's texts.
-
-    Keys come from NIFCAT_TAGME_KEY and NIFCAT_BABELFY_KEY.
-    """
+    """Run a linking service over a set's texts."""
     corpus = nifcat.link(source, linker, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {pluralize(corpus.size, 'prediction')} to {describe_output(output)}.")

@@ -1,44 +1,52 @@
 """A user's own Python function as a linker."""
 
+import operator
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from operator import index
 from pathlib import Path
 from typing import Any
 
 from nifcat.corpus.links import parse_link
-from nifcat.linking.service import Failure, Found, Passage
-from nifcat.linking.spans import checked
+from nifcat.linking.fitting import fit_to_text
+from nifcat.linking.service import FoundLink, Passage, PassageError, read_confidence
 from nifcat.runtime.errors import SettingError
 
-Function = Callable[..., Iterable[Any]]
+LinkingFunction = Callable[..., Iterable[Any]]
+"""It takes a text, and gives `(begin, end, link[, confidence])` tuples or mappings of the same."""
 
 
-def load_function(name: str) -> Function:
+def load_function(name: str) -> LinkingFunction:
+    """Import the function called `package.module:function`."""
     module, _, attribute = name.partition(":")
     # As with `python -m`, a module in the working folder can be named.
     sys.path.insert(0, str(Path.cwd()))
     try:
-        function: Function = getattr(import_module(module), attribute)
+        function: LinkingFunction = getattr(import_module(module), attribute)
     except Exception as error:
         raise SettingError(f"cannot load {name}: {type(error).__name__}: {error}") from error
     return function
 
 
-def call(
-    function: Function, parameters: Mapping[str, str], wiki: str, passage: Passage
-) -> list[Found]:
+def call_function(
+    function: LinkingFunction, passage: Passage, *, parameters: Mapping[str, str], wiki: str
+) -> list[FoundLink]:
+    """Link one passage. A bare title that the function gives is an article of `wiki`."""
     spans = {} if passage.spans is None else {"spans": list(passage.spans)}
-    found = []
     try:
-        for item in function(passage.text, **spans, **parameters):
-            row = (
-                item if isinstance(item, Mapping) else dict(zip(Found._fields, item, strict=False))
-            )
-            begin, end, link = row["begin"], row["end"], row["link"]
-            score = None if row.get("confidence") is None else float(row["confidence"])
-            found.append(Found(index(begin), index(end), parse_link(link or "NIL", wiki), score))
+        found = [_read_item(item, wiki) for item in function(passage.text, **spans, **parameters)]
     except Exception as error:
-        raise Failure(f"{type(error).__name__}: {error}") from error
-    return checked(found, passage.text, counts_utf16=False)
+        raise PassageError(f"{type(error).__name__}: {error}") from error
+    return fit_to_text(found, passage.text, counts_utf16=False)
+
+
+def _read_item(item: Any, wiki: str) -> FoundLink:
+    if not isinstance(item, Mapping):
+        item = dict(zip(("begin", "end", "link", "confidence"), item, strict=False))
+    return FoundLink(
+        # Unlike `int`, this takes NumPy's integers but refuses a float.
+        begin=operator.index(item["begin"]),
+        end=operator.index(item["end"]),
+        link=parse_link(item["link"] or "NIL", wiki),
+        confidence=read_confidence(item.get("confidence")),
+    )

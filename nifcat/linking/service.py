@@ -1,12 +1,12 @@
-"""What every adapter says of its service: how to ask, and how to read the reply."""
+"""What an adapter declares about its service, and the values that pass between them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 
 class Passage(NamedTuple):
-    """All that a service gets to see. Gold links are never part of it."""
+    """All that a linker gets to see. Gold links are never part of it."""
 
     text: str
     language: str
@@ -14,8 +14,8 @@ class Passage(NamedTuple):
     """The spans to disambiguate, if they are given."""
 
 
-class Found(NamedTuple):
-    """A link as a service gives it. Its offsets may still count UTF-16 units."""
+class FoundLink(NamedTuple):
+    """A link as a linker gives it. Its offsets may still count UTF-16 units."""
 
     begin: int
     end: int
@@ -25,24 +25,59 @@ class Found(NamedTuple):
     types: tuple[str, ...] = ()
 
 
-class Refusal(Exception):
-    """No further request can succeed, as with a bad key or a spent quota."""
+class Request(TypedDict):
+    """The parts of a POST, named as the `requests` library names them."""
+
+    data: dict[str, str] | bytes
+    """A form, or a whole body."""
+    params: NotRequired[dict[str, str]]
+    headers: dict[str, str]
 
 
-class Failure(Exception):
-    """One passage got no usable reply."""
+class Key(NamedTuple):
+    """Where a service's key comes from, and where it goes."""
+
+    variable: str
+    """The environment variable that holds it."""
+    form_field: str
+
+
+class PassageError(Exception):
+    """One passage got no usable reply. The run goes on with the others."""
+
+
+class RefusalError(Exception):
+    """No further request can succeed, as with a bad key or a spent quota. The run stops."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    request: Callable[[Passage, Mapping[str, str]], dict[str, Any]]
-    """From a passage and the service's parameters, the `data`, `params` and `headers` of a POST."""
-    read: Callable[[bytes, Passage], list[Found]]
+    """All that nifcat knows of one linking service."""
+
+    name: str
+    """The value of `--with`."""
+    make_request: Callable[[Passage, Mapping[str, str]], Request]
+    """Builds the request for a passage, given the service's parameters."""
+    read_reply: Callable[[bytes, Passage], list[FoundLink]]
+    """Finds the links in a reply. If it trips over a malformed one, the request is repeated."""
     url: str | None = None
-    """With `{language}` for the language. None if there is no public host."""
+    """The public address, if there is one. It may hold `{language}`."""
     parameters: Mapping[str, str] = field(default_factory=dict)
-    key: tuple[str, str] | None = None
-    """The form field for its key, and the environment variable that holds it."""
+    """The defaults, which `--param` overrides."""
+    key: Key | None = None
     longest: int = 10_000
+    """The most characters in one request."""
     takes_spans: bool = False
+    """Whether it can be told which spans to disambiguate."""
     counts_utf16: bool = True
+    """Whether its offsets may count UTF-16 units, as those of a Java program do."""
+
+
+def make_form_request(passage: Passage, parameters: Mapping[str, str], **fields: str) -> Request:
+    """Build the usual request: a form with the text, which asks for JSON."""
+    form = {**fields, **parameters, "text": passage.text}
+    return {"data": form, "headers": {"Accept": "application/json"}}
+
+
+def read_confidence(value: str | float | None) -> float | None:
+    return None if value is None else float(value)

@@ -10,7 +10,8 @@ import requests
 
 import nifcat
 from nifcat.corpus.links import normalize_link
-from nifcat.linking import client
+from nifcat.linking import adapters
+from nifcat.runtime import retries
 from tests.linking.wire_formats import SERVERS, form, spotlight, tagme
 from tests.support.basics import counts, run, spans
 from tests.support.servers import http_server
@@ -21,7 +22,7 @@ TEXTS = ["😀😀 São Paulo is far from Évora. 𝒜 Évora is small.", "Évor
 @pytest.fixture(autouse=True)
 def setting(here, monkeypatch):
     monkeypatch.setenv("NIFCAT_CACHE", str(here / "cache"))
-    monkeypatch.setattr(client, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(retries, "RETRY_PAUSES", (0, 0))
     send = requests.Session.send
 
     def loopback_only(session, request, **options):
@@ -277,3 +278,35 @@ def test_parameters_in_the_url_are_parameters():
     for query, message in (("accessToken=x", "environment"), ("lang=de", "--language")):
         with pytest.raises(nifcat.SettingError, match=message):
             nifcat.Linker("tagme", f"http://127.0.0.1/?{query}")
+
+
+ADAPTER = """
+from nifcat.linking.service import FoundLink, Key, Service, make_form_request
+def read_reply(body, passage):
+    return [FoundLink(0, 5, body.decode())] if passage.text.startswith("Évora") else []
+SERVICES = [
+    Service(
+        name="novel",
+        make_request=make_form_request,
+        read_reply=read_reply,
+        key=Key("NOVEL_KEY", "pass"),
+    )
+]
+"""
+
+
+def test_a_new_linker_is_one_file(here, monkeypatch, request):
+    Path("novel.py").write_text(ADAPTER, "utf-8")
+    monkeypatch.setattr(adapters, "__path__", [*adapters.__path__, str(here)])
+    monkeypatch.setenv("NOVEL_KEY", "Évora")
+    adapters.load_services.cache_clear()
+    request.addfinalizer(adapters.load_services.cache_clear)
+    assert re.search(r"novel +Needs --url. Its key comes from NOVEL_KEY", run("link", "-h").stdout)
+    assert "novel" in link("unknown", "http://127.0.0.1", status=2).stderr
+    with http_server(lambda r: (200, f"https://en.wikipedia.org/wiki/{form(r)['pass']}")) as url:
+        link("novel", url)
+    assert linked_words() == [("Évora", "Évora")]
+
+
+def test_every_linker_has_a_wire_format_to_test_it():
+    assert adapters.load_services().keys() == SERVERS.keys()

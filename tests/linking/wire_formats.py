@@ -92,5 +92,7 @@ SERVERS = {
     "aida": aida,
     "freme": freme,
     "nif": nif,
+    "babelfy": babelfy,
+    "babelfy-strict": babelfy,
+    "babelfy-relaxed": babelfy,
 }
-SERVERS |= {"babelfy-strict": babelfy, "babelfy-relaxed": babelfy}
