@@ -26,7 +26,7 @@ from .linking.run import link as link
 from .publishing.datasets import InvalidDataError as InvalidDataError
 from .publishing.publication import Publication as Publication
 from .publishing.publisher import publish as publish
-from .publishing.serving.sandbox import Limits as Limits
+from .publishing.serving.limits import Limits as Limits
 from .publishing.serving.server import serve as serve
 from .querying.printing import format_answer as format_answer
 from .querying.queries import named_queries as named_queries

@@ -1,16 +1,20 @@
 import doctest
 import os
+import pickle
 import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 import nifcat
 from nifcat.cli import main
 from nifcat.corpus import links
 from nifcat.formats import values
-from tests.support.basics import ROOT, run
+from tests.support.basics import ROOT, run, save
+from tests.validation.rule_fixtures import FIXTURES
 
 LAYERS = """runtime rdf corpus formats sparql entities pages scoring validation annotation linking
 querying publishing reporting datasets cli __main__ __init__"""
@@ -40,7 +44,7 @@ def test_the_demo_can_run_twice_but_keeps_edited_files(here):
 
 def test_help_loads_no_heavy_library():
     loaded = python("-c", "import sys, nifcat.cli; print(*sys.modules)").split()
-    assert not {"rdflib", "numpy", "pyoxigraph", "rich"} & set(loaded)
+    assert not {"rdflib", "numpy", "pyoxigraph", "requests", "rich"} & set(loaded)
 
 
 def test_every_public_name_loads_and_is_documented():
@@ -48,6 +52,44 @@ def test_every_public_name_loads_and_is_documented():
     for name in nifcat.__all__:
         assert getattr(nifcat, name).__doc__, name
         assert f"`{name}" in manual, name
+
+
+WITHOUT_UNIX = """
+import os, sys
+sys.modules["resource"] = None
+del os.fork, os.register_at_fork, os.sched_getaffinity
+from nifcat import *
+import nifcat.cli
+from nifcat.runtime.parallel import map_in_two_processes
+
+with allow_speedups():
+    assert map_in_two_processes(abs, [-1, -2], [1, 1]) == [1, 2]
+    assert validate("gold.ttl").conforms
+try:
+    serve("gold.ttl", port=0)
+except NifcatError as error:
+    print(error)
+"""
+
+
+def test_every_public_name_loads_without_fork_and_resource(example):
+    assert "needs Linux or macOS" in python("-c", WITHOUT_UNIX, timeout=60)
+
+
+def test_errors_can_be_pickled(here):
+    with pytest.raises(nifcat.InputError) as missing:
+        nifcat.read("missing.ttl")
+    with pytest.raises(nifcat.InvalidDataError) as invalid:
+        nifcat.publish(save("gold.ttl", FIXTURES["several-categories"][1]), to="site")
+    for error in (missing.value, invalid.value, nifcat.SettingError("wrong")):
+        copy = pickle.loads(pickle.dumps(error))
+        assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
+
+
+@pytest.mark.parametrize("query", ["mentions", "ASK {}", "CONSTRUCT WHERE { ?s nif:anchorOf ?o }"])
+def test_answers_can_be_pickled(example, query):
+    answer = nifcat.query(query, "gold.ttl")
+    assert pickle.loads(pickle.dumps(answer)) == answer
 
 
 def test_every_command_is_documented():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
@@ -65,7 +64,7 @@ def publish(
             *sets,
             to=to,
             endpoint=store,
-            publication=from_file.overridden(**asdict(stated)),
+            publication=from_file.override_with(stated),
             force=force,
             nquads=nquads,
             gzip=gzip,

@@ -1,6 +1,6 @@
 """What a publisher says of their data. Nothing here has a made-up default."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 
 from nifcat.formats.source import read_toml
 from nifcat.rdf.terms import format_iri
@@ -22,7 +22,7 @@ class Publication:
 
     def __post_init__(self) -> None:
         if self.base:
-            format_iri(self.base)
+            format_iri(self.base)  # This raises an error unless it is an IRI.
             if "#" in self.base or "?" in self.base:
                 raise SettingError("a base IRI has no # and no ?, since file names follow it.")
             if not self.base.endswith(("/", ":")):
@@ -32,7 +32,8 @@ class Publication:
     def from_file(cls, path: StrPath) -> "Publication":
         """Read a TOML file with any of this class's fields."""
         values = read_toml(path)
-        values = {"license" if key == "licence" else key: v for key, v in values.items()}
+        if "licence" in values:
+            values["license"] = values.pop("licence")
         known = [field.name for field in fields(cls)]
         for key, value in values.items():
             if key not in known or not isinstance(value, str):
@@ -42,5 +43,6 @@ class Publication:
                 )
         return cls(**values)
 
-    def overridden(self, **values: str | None) -> "Publication":
-        return replace(self, **{key: value for key, value in values.items() if value})
+    def override_with(self, other: "Publication") -> "Publication":
+        """Return a copy in which each field that `other` states has its value from there."""
+        return replace(self, **{name: value for name, value in asdict(other).items() if value})

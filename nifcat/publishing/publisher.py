@@ -12,7 +12,7 @@ from nifcat.publishing.upload import upload
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
-from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.endpoint import Endpoint, connect
 
 
 def publish(
@@ -32,14 +32,14 @@ def publish(
     """
     if to is None and endpoint is None:
         raise SettingError("say where to publish: --to DIR or --endpoint URL.")
-    store = Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
+    store = None if endpoint is None else connect(endpoint)
     publication = publication or Publication()
     with pause_collector():
         datasets = prepare(sets, publication.base, force, options)
         first = datasets[0].corpus
         vocabulary = first.vocabulary if first else start_reading(options).vocabulary
         if to is not None:
-            write_site(datasets, Path(to), publication, vocabulary, nquads, gzip)
+            write_site(datasets, Path(to), publication, vocabulary, nquads=nquads, gzip=gzip)
         if store:
             upload(datasets, store, publication, vocabulary)
     return {dataset.name: dataset.iri for dataset in datasets}

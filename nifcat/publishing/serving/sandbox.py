@@ -2,7 +2,6 @@
 
 import io
 import re
-import resource
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,108 +9,102 @@ from pathlib import Path
 from typing import Any
 
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
-from werkzeug.exceptions import BadRequest, Forbidden, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import (
+    BadRequest,
+    Forbidden,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+)
 
+from nifcat.publishing.serving.limits import Limits
 from nifcat.runtime.errors import NifcatError
 from nifcat.runtime.parallel import run_forked
 
 
 @dataclass(frozen=True, kw_only=True)
-class Limits:
-    """What one request to the server may cost."""
+class QueryRequest:
+    """A query, the graphs that it may see, and the format for each kind of answer."""
 
-    seconds: float = 30
-    request_bytes: int = 100_000
-    result_bytes: int = 50_000_000
-    memory_bytes: int = 2_000_000_000
-    """On top of the data itself. It is enforced on Linux only."""
-
-
-class _Overflow(Exception):
-    pass
+    text: str
+    default_graphs: Sequence[str]
+    named_graphs: Sequence[str]
+    results_format: QueryResultsFormat
+    rdf_format: RdfFormat
 
 
-class _Bounded(io.BytesIO):
+class _BoundedBuffer(io.BytesIO):
     def __init__(self, limit: int) -> None:
         self._limit = limit
 
     def write(self, content: Any) -> int:
         if self.tell() + len(content) > self._limit:
-            raise _Overflow
+            raise RequestEntityTooLarge(f"The answer is over {self._limit:,} bytes. Add a LIMIT.")
         return super().write(content)
 
 
-def run_query(
-    store: Store,
-    query: str,
-    formats: tuple[QueryResultsFormat, RdfFormat],
-    limits: Limits,
-    default_graphs: Sequence[str] = (),
-    named_graphs: Sequence[str] = (),
-) -> bytes:
-    """The serialised answer. A refusal is raised as the HTTP error that tells it."""
-
-    def job() -> bytes | tuple[type, str]:
-        _confine(limits)
-        try:
-            if _calls_service(query):
-                return (
-                    Forbidden,
-                    "SERVICE is not allowed here. If the query has none, check its syntax.",
-                )
-            dataset: dict[str, Any] = {}
-            if default_graphs or named_graphs:
-                dataset["default_graph"] = list(map(NamedNode, default_graphs))
-                dataset["named_graphs"] = list(map(NamedNode, named_graphs))
-            results, out = store.query(query, **dataset), _Bounded(limits.result_bytes)
-            if isinstance(results, QueryTriples):
-                results.serialize(out, formats[1])
-            else:
-                results.serialize(out, formats[0])
-            return out.getvalue()
-        except _Overflow:
-            return (
-                RequestEntityTooLarge,
-                f"The answer is over {limits.result_bytes:,} bytes. Add a LIMIT.",
-            )
-        except (SyntaxError, ValueError, RuntimeError, OSError) as error:
-            return BadRequest, f"This query cannot be run: {str(error)[:500]}"
-
+def run_query(store: Store, query: QueryRequest, limits: Limits) -> bytes:
+    """Return the serialised answer, or raise the HTTP error that says why there is none."""
     try:
-        with run_forked(job) as result:
-            answer = result(limits.seconds)
+        with run_forked(lambda: _answer_confined(store, query, limits)) as wait_for_answer:
+            return wait_for_answer(limits.seconds)
     except TimeoutError:
         raise ServiceUnavailable(f"The query was stopped after {limits.seconds:g} s.") from None
-    except NifcatError:
+    except NifcatError:  # The process died.
         raise BadRequest("The query needs too much memory, or is nested too deeply.") from None
-    if isinstance(answer, bytes):
-        return answer
-    raise answer[0](answer[1])
 
 
-def _confine(limits: Limits) -> None:
-    with suppress(FileNotFoundError):
-        used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-        _lower(resource.RLIMIT_AS, used + limits.memory_bytes)
-    # In case the process that would stop this one dies first.
-    _lower(resource.RLIMIT_CPU, int(limits.seconds) + 5)
-    _lower(resource.RLIMIT_CORE, 0)
-    # No new file and no socket, whatever the query says.
-    _lower(resource.RLIMIT_NOFILE, 0)
+def _answer_confined(store: Store, query: QueryRequest, limits: Limits) -> bytes:
+    _confine_process(limits)
+    out = _BoundedBuffer(limits.result_bytes)
+    try:
+        if _calls_service(query.text):
+            raise Forbidden("SERVICE is not allowed here. If the query has none, check its syntax.")
+        if query.default_graphs or query.named_graphs:
+            results = store.query(
+                query.text,
+                default_graph=[NamedNode(iri) for iri in query.default_graphs],
+                named_graphs=[NamedNode(iri) for iri in query.named_graphs],
+            )
+        else:
+            results = store.query(query.text)
+        if isinstance(results, QueryTriples):
+            results.serialize(out, query.rdf_format)
+        else:
+            results.serialize(out, query.results_format)
+    except (SyntaxError, ValueError, RuntimeError, OSError) as error:
+        raise BadRequest(f"This query cannot be run: {str(error)[:500]}") from None
+    return out.getvalue()
 
 
-def _lower(kind: int, limit: int) -> None:
-    current = resource.getrlimit(kind)[0]
-    if current == resource.RLIM_INFINITY or limit < current:
-        resource.setrlimit(kind, (limit, limit))
+def _confine_process(limits: Limits) -> None:
+    import resource  # Windows has no such module, and must still be able to import this one.
+
+    def lower(kind: int, limit: int) -> None:
+        current, _ = resource.getrlimit(kind)
+        if current == resource.RLIM_INFINITY or limit < current:
+            resource.setrlimit(kind, (limit, limit))
+
+    with suppress(FileNotFoundError):  # Only Linux says how much memory is in use.
+        pages = int(Path("/proc/self/statm").read_text().split()[0])
+        lower(resource.RLIMIT_AS, pages * resource.getpagesize() + limits.memory_bytes)
+    # This ends the query even if the process that should stop it has died.
+    lower(resource.RLIMIT_CPU, int(limits.seconds) + 5)
+    lower(resource.RLIMIT_CORE, 0)
+    # No new file and no socket can be opened, whatever the query says.
+    lower(resource.RLIMIT_NOFILE, 0)
 
 
 def _calls_service(query: str) -> bool:
-    """Whether the word is a keyword here. Misspelt, it would still do in a name or a string."""
+    """Whether the query uses the keyword SERVICE.
+
+    The word is misspelt everywhere, and the real parser then decides. In a name, a string or a
+    comment that does no harm, but as a keyword it makes a syntax error.
+    """
     misspelt = re.sub(r"(?i)(?<![?$])(servi)c(e)", r"\1z\2", query)
+    if misspelt == query:
+        return False
     try:
-        if misspelt != query:
-            Store().query(misspelt)
+        Store().query(misspelt)
     except SyntaxError:
         return True
     return False

@@ -1,6 +1,7 @@
 """Serving sets over HTTP."""
 
 import logging
+import os
 import socket
 from typing import Unpack
 
@@ -9,9 +10,9 @@ from werkzeug.serving import ForkingWSGIServer, WSGIRequestHandler
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.pages.rendering import load_templates
-from nifcat.publishing.serving.app import Site
-from nifcat.publishing.serving.sandbox import Limits
-from nifcat.runtime.errors import ServiceError
+from nifcat.publishing.serving.app import create_app
+from nifcat.publishing.serving.limits import Limits
+from nifcat.runtime.errors import NifcatError, ServiceError, SettingError
 from nifcat.runtime.feedback import notify
 from nifcat.runtime.memory import pause_collector
 
@@ -19,7 +20,7 @@ MOST_CLIENTS = 64
 
 
 class _Handler(WSGIRequestHandler):
-    # A client that goes quiet gives its place back.
+    # A client that is silent for this many seconds gives its place back.
     timeout = 30
 
 
@@ -30,24 +31,36 @@ def serve(
     limits: Limits | None = None,
     **options: Unpack[ReadOptions],
 ) -> None:
-    """Serve a read-only SPARQL endpoint at `/sparql`, until interrupted. It needs Linux or macOS.
+    """Serve a read-only SPARQL endpoint at `/sparql`, until interrupted.
 
-    Each request has a process of its own, so a slow one holds up no other.
+    Unlike the other functions, this one forks even without `allow_speedups`, so it needs Linux or
+    macOS. Each request has a process of its own, so that a slow one holds up no other.
     """
+    if not hasattr(os, "fork"):
+        raise NifcatError("serving needs Linux or macOS. Publish to a triplestore instead.")
+    if not sets:
+        raise SettingError("give at least one set to serve.")
+    # The port is taken first, so that a busy one is reported before the sets are read.
+    with _listen(host, port) as listener:
+        with pause_collector():
+            app = create_app(read_all(sets, **options), limits or Limits())
+        load_templates()
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
+        server = ForkingWSGIServer(
+            host, port, app, processes=MOST_CLIENTS, handler=_Handler, fd=listener.fileno()
+        )
+        server.block_on_close = False
+        url_host = f"[{host}]" if listener.family == socket.AF_INET6 else host
+        address = f"http://{url_host}:{listener.getsockname()[1]}"
+        notify(f"Browse {address}/ or query {address}/sparql. Press Ctrl-C to stop.")
+        server.serve_forever()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=4 * MOST_CLIENTS)
+        return socket.create_server((host, port), family=family, backlog=4 * MOST_CLIENTS)
     except OSError as error:
         raise ServiceError(
             f"cannot listen on {host}:{port}: {error}. Try another --port."
         ) from None
-    with listener:
-        with pause_collector():
-            app = Site(read_all(sets, **options), limits or Limits()).app()
-        load_templates()
-        logging.getLogger("werkzeug").setLevel(logging.WARNING)
-        server = ForkingWSGIServer(host, port, app, MOST_CLIENTS, _Handler, fd=listener.fileno())
-        server.block_on_close = False
-        address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        notify(f"Browse {address}/ or query {address}/sparql. Press Ctrl-C to stop.")
-        server.serve_forever()
