@@ -16,10 +16,20 @@ def main() -> None:
     """
 
 
-for commands in (
-    (starting.demo, starting.fetch, scoring.stats, validating.validate, converting.convert),
-    (scoring.evaluate, scoring.report, publishing.publish, publishing.query, publishing.serve),
-    (annotating.categorize, annotating.merge, linking.link),
+# `--help` lists the commands in this order, which is the order in which a new user needs them.
+for command in (
+    starting.demo,
+    starting.fetch,
+    scoring.stats,
+    validating.validate,
+    converting.convert,
+    scoring.evaluate,
+    scoring.report,
+    publishing.publish,
+    publishing.query,
+    publishing.serve,
+    annotating.categorize,
+    annotating.merge,
+    linking.link,
 ):
-    for command in commands:
-        main.add_command(command)
+    main.add_command(command)

@@ -26,6 +26,7 @@ def demo(context: click.Context, directory: str) -> None:
     nifcat.copy_example(directory)
     say("The example is model-labelled, and its two systems are toys.")
     emit(click.style(f"$ cd {shlex.quote(directory)}\n", bold=True))
+    # The commands run inside this one, so that the first failure ends the demo.
     program = context.find_root().command
     assert isinstance(program, click.Group)
     with chdir(directory):

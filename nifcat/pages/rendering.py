@@ -1,7 +1,6 @@
 """HTML pages. Templates escape everything, so corpus text stays text."""
 
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -11,7 +10,7 @@ from nifcat.runtime.version import __version__
 
 
 @cache
-def _templates() -> Environment:
+def _get_environment() -> Environment:
     environment = Environment(
         # Each feature keeps its own templates, and they all extend the frame in this package.
         loader=FileSystemLoader(sorted(PACKAGE.rglob("templates"))),
@@ -29,10 +28,11 @@ def _templates() -> Environment:
 
 
 def load_templates() -> None:
-    """Compile them now, so that the processes that a server forks need not."""
-    for name in _templates().list_templates():
-        _templates().get_template(name)
+    """Compile every template now, so that the processes that a server forks need not."""
+    for name in _get_environment().list_templates():
+        _get_environment().get_template(name)
 
 
-def render(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(values)
+def render(template: str, **values: object) -> str:
+    """Fill in a template, which is named by its file in any `templates` folder."""
+    return _get_environment().get_template(template).render(values)

@@ -15,6 +15,7 @@ Statement = tuple[str, str]
 """A predicate and an object."""
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+# A character that an IRI cannot hold, or a % that starts no escape.
 _NOT_IN_IRI = re.compile(
     r"[^\w\-.~:/?#@!$&'()*+,;=%\xa0-\ud7ff\uf900-\ufdcf\ufdf0-\uffef\U00010000-\U0001fffd]"
     r"|%(?![0-9A-Fa-f]{2})"
@@ -30,7 +31,7 @@ def is_iri(value: str) -> bool:
 
 
 def format_iri(value: str) -> str:
-    """The term for an IRI that a user gave. It is checked, so it cannot change a query."""
+    """Make a term of an IRI that a user gave. It is checked, so that it cannot change a query."""
     if not is_iri(value):
         raise SettingError(f"{value!r} is not an absolute IRI, such as https://example.org/data/")
     return f"<{value}>"
@@ -42,7 +43,7 @@ def escape_iri_part(text: str) -> str:
 
 
 def repair_iri(value: str) -> str:
-    """The well-formed IRI nearest to `value`: trimmed and escaped, with no letter guessed."""
+    """Find the nearest well-formed IRI by trimming and escaping, without guessing a letter."""
     trimmed = value.strip()
     address, mark, fragment = escape_iri_part(trimmed).partition("#")
     repaired = address + mark + fragment.replace("#", "%23")
@@ -57,13 +58,13 @@ def format_literal(text: str, language: str | None = None) -> str:
 
 
 def format_decimal(number: float) -> str:
-    """A Turtle decimal, which stores print in full where they would round a double."""
+    """Write a Turtle decimal. A store prints that in full, whereas it may round a double."""
     digits = format(Decimal(repr(number)), "f")
     return digits if "." in digits else digits + ".0"
 
 
 def read_value(term: str) -> str:
-    """The address of an IRI, the text of a literal or the label of a blank node."""
+    """Give the address of an IRI, the text of a literal or the label of a blank node."""
     if term[0] == '"':
         end = term.rindex('"')
         if "\\" in term:
@@ -78,4 +79,5 @@ def read_language(term: str) -> str | None:
 
 
 def get_local_name(address: str) -> str:
+    """Give the last part of an IRI, such as `ProForm`."""
     return re.split(r"[#/:]", address)[-1]

@@ -16,6 +16,7 @@ from nifcat.runtime.errors import OutputError
 NIF_PREFIXES = ("dct", "fel", "itsrdf", "nif", "nifcat", "owl", "prov", "rdfs", "xsd")
 _SHORTENABLE = re.compile(r"<(.*[#/])([A-Za-z][A-Za-z0-9]*)>")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ENDS_IN_XML_NAME = re.compile(r"[^\W\d][\w.-]*$")
 _PREFIX_OF = {PREFIXES[prefix]: prefix for prefix in NIF_PREFIXES}
 
 
@@ -25,13 +26,13 @@ def format_prefixes(prefixes: Iterable[str] = NIF_PREFIXES) -> str:
 
 @lru_cache(maxsize=4096)
 def shorten(term: str) -> str:
-    """A prefixed name for the term, if it is in one of the `NIF_PREFIXES`."""
+    """Give the term as a prefixed name, if it is in one of the `NIF_PREFIXES`."""
     found = _SHORTENABLE.fullmatch(term)
     return f"{_PREFIX_OF[found[1]]}:{found[2]}" if found and found[1] in _PREFIX_OF else term
 
 
 def format_properties(statements: Iterable[Statement]) -> list[str]:
-    """One `predicate object, object` clause for each run of a predicate."""
+    """Write one `predicate object, object` clause for each run of a predicate."""
     return [
         f"{'a' if predicate == TYPE else shorten(predicate)} "
         + ", ".join(shorten(value) if value[0] == "<" else value for _, value in run)
@@ -40,10 +41,11 @@ def format_properties(statements: Iterable[Statement]) -> list[str]:
 
 
 def format_block(subject: str, clauses: Iterable[str]) -> str:
+    """Write all that is said of one subject, with a clause on each line."""
     return f"\n{subject} " + " ;\n    ".join(clauses) + " .\n"
 
 
-class PieceStream:
+class _PieceStream:
     """Pieces of text as the stream that pyoxigraph's parser reads."""
 
     def __init__(self, pieces: Iterable[str]) -> None:
@@ -54,15 +56,17 @@ class PieceStream:
     def read(self, size: int) -> str:
         if self._at >= len(self._piece):
             self._piece, self._at = next(self._pieces, ""), 0
-        self._at += size
-        return self._piece[self._at - size : self._at]
+        start, self._at = self._at, self._at + size
+        return self._piece[start : self._at]
 
 
 def open_stream(pieces: Iterable[str]) -> IO[str]:
-    return cast(IO[str], PieceStream(pieces))
+    """Let pieces of text be read as one file, without joining them in memory."""
+    return cast(IO[str], _PieceStream(pieces))
 
 
 def parse_quads(turtle: Iterable[str], graph: str | None = None) -> Iterator[Quad]:
+    """Parse pieces of Turtle, and put the triples in the named `graph` if one is given."""
     triples = parse(open_stream(turtle), RdfFormat.TURTLE)
     if graph is None:
         return triples
@@ -79,7 +83,8 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
     prefixes = {prefix: PREFIXES[prefix] for prefix in NIF_PREFIXES}
     statements = parse_quads(turtle, graph if named else None)
     if syntax == RdfFormat.RDF_XML:
-        statements, out = map(_checked_for_xml, statements), cast(IO[bytes], _XmlStream(out))
+        statements = map(_check_for_xml, statements)
+        out = cast(IO[bytes], _XmlStream(out))
     serialize(statements, out, syntax, prefixes=prefixes)
 
 
@@ -89,6 +94,8 @@ def escape_carriage_returns(xml: bytes) -> bytes:
 
 
 class _XmlStream:
+    """Escapes the carriage returns in what is written to it."""
+
     def __init__(self, out: IO[bytes]) -> None:
         self._out = out
         self.flush = out.flush
@@ -98,12 +105,13 @@ class _XmlStream:
         return len(content)
 
 
-def _checked_for_xml(quad: Quad) -> Quad:
+def _check_for_xml(quad: Quad) -> Quad:
     if _NOT_IN_XML.search(getattr(quad.object, "value", "")):
         raise OutputError(
             f"XML cannot hold a control character in {quad.subject}. Write Turtle instead."
         )
-    if not re.search(r"[^\W\d][\w.-]*$", quad.predicate.value.partition(":")[2]):
+    # RDF/XML writes a property as an element, so the IRI must end in a name that XML allows.
+    if not _ENDS_IN_XML_NAME.search(quad.predicate.value.partition(":")[2]):
         raise OutputError(
             f"RDF/XML cannot name the property {quad.predicate}. Write Turtle instead."
         )
