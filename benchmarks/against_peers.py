@@ -9,7 +9,7 @@ import nifcat
 from benchmarks.harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, process
 from nifcat.runtime.resources import ONTOLOGY
 from nifcat.sparql.endpoint import guess_write_urls
-from nifcat.validation.rules import shapes_text
+from nifcat.validation.rules import read_shapes_text
 from tests.support.corpora import generate, write_plain_nif
 from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
 
@@ -23,7 +23,7 @@ def evaluate():
 
 
 def validate():
-    Path("shapes.ttl").write_text(shapes_text(), "utf-8")
+    Path("shapes.ttl").write_text(read_shapes_text(), "utf-8")
     for size, peer, target in (
         (100, "pyshacl", 100),
         (50_000, "pyshifty", 3),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import nifcat
 from nifcat.datasets.examples import EXAMPLE
-from nifcat.validation.rules import bundled_shapes
+from nifcat.validation.rules import load_shapes
 
 ROOT = Path(__file__).parent.parent
 TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif": "Texts and spans"}
@@ -13,7 +13,7 @@ TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif":
 
 def rule_reference():
     lines = ["# Rules", "", "Generated from [`shapes/`](../shapes) by `docs/generate.py`."]
-    for topic, shapes in groupby(bundled_shapes().values(), lambda shape: shape.topic):
+    for topic, shapes in groupby(load_shapes().values(), lambda shape: shape.topic):
         lines += ["", f"## {TOPICS[topic]}", "", "| Rule | Severity | What must hold | Remedy |"]
         lines.append("|---|---|---|---|")
         for rule in (shape.rule for shape in shapes):

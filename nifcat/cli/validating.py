@@ -47,6 +47,6 @@ def validate(
 ) -> None:
     """Check sets against the SHACL shapes. Exits with 1 if they fail."""
     validation = nifcat.validate(*sets, checks=checks, endpoint=endpoint, **reading)
-    emit(nifcat.format_findings(validation, format, limit))
+    emit(nifcat.format_findings(validation, format, limit, color=True))
     if not validation.conforms:
         raise click.exceptions.Exit(1)

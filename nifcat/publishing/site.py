@@ -16,7 +16,7 @@ from nifcat.publishing.site_folder import SiteFolder, update_folder
 from nifcat.publishing.vocabulary_page import render_vocabulary
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import SettingError
-from nifcat.validation.rules import shapes_text
+from nifcat.validation.rules import read_shapes_text
 
 _RESERVED_NAMES = ("vocabulary", "shapes", "void")
 
@@ -49,7 +49,7 @@ def write_site(
         folder.add_text("void.ttl", void)
         folder.add_text("vocabulary.ttl", vocabulary.turtle())
         folder.add_text("vocabulary.html", render_vocabulary(vocabulary))
-        folder.add_text("shapes.ttl", shapes_text())
+        folder.add_text("shapes.ttl", read_shapes_text())
         folder.add_text("index.html", render("site.html", publication=publication, datasets=listed))
 
 

@@ -5,146 +5,131 @@ all that a batch needs, and the work stays linear even inside one long book.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
+
+from pyoxigraph import Quad
 
 from nifcat.formats.nif.annotations import read_number
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import read_value
-from nifcat.rdf.turtle import shorten
-from nifcat.runtime.errors import InputError
+from nifcat.rdf.turtle import format_prefixes, shorten
 from nifcat.sparql import embedded
-
-HOME, NEAR = "<urn:nifcat:home>", "<urn:nifcat:near>"
-"""These join a linked span to the one group in which it is checked, and to each in which others
-are checked against it. They take the place of the context, which it shares with all."""
-GROUP = 16
-MOST_OVERLAPPING = 1000
-BLANK = "urn:nifcat:blank:"
-"""Blank nodes get IRIs under this, since a store would rename them."""
-LONG_TEXT = 10_000
-"""A longer text stays outside the store, which would copy it whole for every substring."""
+from nifcat.validation.batch_terms import name_blank_node, to_store_iri, to_store_value
+from nifcat.validation.overlap_groups import OverlapGroup, group_spans, swap_in_groups
+from nifcat.validation.stand_ins import StandIn, Swap
+from nifcat.validation.windows import swap_in_windows
 
 
 class Batch(NamedTuple):
+    """The triples of a part of a graph."""
+
     turtle: str
-    long_texts: dict[str, str]
-    """Each text that was left out, by the stand-in that took its place."""
-    nodes: int
+    """All but the texts."""
+    texts: list[Quad]
+    """These bypass the parser, since a book may be longer than the longest string that it takes."""
+    swaps: dict[StandIn, Swap | None]
+    """How to put each kind of stand-in in place, or None where the real contexts will do."""
+    size: int
+    """How many nodes are checked in this batch, and not just looked at."""
 
 
-class _Piece(NamedTuple):
-    nodes: list[Node]
-    near: Sequence[Node] = ()
+def make_batches(graph: Graph) -> Iterator[Batch]:
+    return _Batcher(graph).make_batches()
 
 
-def batches(graph: Graph) -> Iterator[Batch]:
-    units = Counter(unit for node in graph.nodes.values() for unit in node.distinct(ns.UNIT))
-    writer = _Writer(graph, units)
-    pieces = _pieces(graph, units)
-    for batch in embedded.split_into_batches(
-        pieces, lambda piece: len(piece.nodes), len(graph.nodes) // 2
-    ):
-        yield writer.batch(batch)
-
-
-def _pieces(graph: Graph, units: Counter[str]) -> Iterator[_Piece]:
-    linked, alone = defaultdict(list), []
-    for node in graph.nodes.values():
-        present = node.layout.present
-        if ns.CONTEXT in present and (ns.LINK in present or ns.UNIT in present):
-            for context in node.distinct(ns.CONTEXT):
-                linked[context].append(node)
-        elif node.subject not in units:
-            alone.append(node)
-    position = cache(read_number)
-    for spans in linked.values():
-        extents = []
-        for index, span in enumerate(spans):
-            known = [p for p in map(position, span[ns.BEGIN] + span[ns.END]) if p is not None]
-            extents.append((min(known, default=-1), max(known, default=-1), index))
-        yield from _groups(sorted(extents), spans, graph)
-    yield from (_Piece([node]) for node in alone)
-
-
-def _groups(
-    extents: list[tuple[float, float, int]], spans: list[Node], graph: Graph
-) -> Iterator[_Piece]:
-    """A few overlapping spans at a time, with all the spans that reach into them."""
-    earlier: list[tuple[float, float, int]] = []
-    start = 0
-    while start < len(extents):
-        low, reach, _ = extents[start]
-        earlier = [extent for extent in earlier if extent[1] + 1 > low >= 0]
-        if len(earlier) > MOST_OVERLAPPING:
-            where = graph.place(spans[extents[start][2]])
-            raise InputError(
-                where, f"over {MOST_OVERLAPPING:,} mentions overlap here. Check their offsets."
-            )
-        last = start + 1
-        while last < len(extents) and low >= 0 and extents[last][0] < reach + 1:
-            reach = max(reach, extents[last][1]) if last < start + GROUP else reach
-            last += 1
-        own = extents[start : min(last, start + GROUP)]
-        yield _Piece(
-            [spans[e[2]] for e in own], [spans[e[2]] for e in earlier + extents[start:last]]
-        )
-        earlier += own
-        start += len(own)
-
-
-class _Writer:
-    def __init__(self, graph: Graph, units: Counter[str]) -> None:
+class _Batcher:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
         self._nodes = graph.nodes
-        # A unit has the categories of its span, so one that spans share needs them all.
-        self._sharers: dict[str, tuple[str, ...]] = {u: () for u, uses in units.items() if uses > 1}
-        for node in graph.nodes.values() if self._sharers else ():
-            for unit in self._sharers.keys() & node[ns.UNIT]:
-                self._sharers[unit] += (node.subject,)
+        self._unit_uses = Counter(
+            u for node in graph.nodes.values() for u in node.distinct(ns.UNIT)
+        )
+        self._spans_of_shared_unit = self._find_shared_units()
         self._has_blanks = any(subject[0] == "_" for subject in graph.nodes)
-        self._template = cache(_template)
-        self._long_text = lru_cache(4)(read_value)
+        self._make_template = cache(_make_template)
+        self._read_number = cache(read_number)
 
-    def batch(self, pieces: list[_Piece]) -> Batch:
-        lines = []
-        members: dict[str, Node] = {}
-        for index, piece in enumerate(pieces):
-            for node in piece.nodes:
-                members[node.subject] = node
-                if piece.near:
-                    lines.append(f"{_named(node.subject)} {HOME} {index} .")
-            for node in piece.near:
-                members[node.subject] = node
-                lines.append(f"{_named(node.subject)} {NEAR} {index} .")
-        size = sum(len(piece.nodes) for piece in pieces)
-        long_texts: dict[str, str] = {}
-        queue = list(members.values())
-        for node in queue:
+    def make_batches(self) -> Iterator[Batch]:
+        runs = embedded.split_into_batches(
+            self._group_nodes(), size=_count_checked, total=len(self._nodes) // 2
+        )
+        return map(self._write_batch, runs)
+
+    def _find_shared_units(self) -> dict[str, tuple[str, ...]]:
+        """The spans of each unit that has several. A unit has the categories of all its spans."""
+        shared: dict[str, tuple[str, ...]] = {u: () for u, n in self._unit_uses.items() if n > 1}
+        if shared:
+            for node in self._nodes.values():
+                for unit in shared.keys() & node[ns.UNIT]:
+                    shared[unit] += (node.subject,)
+        return shared
+
+    def _group_nodes(self) -> Iterator[OverlapGroup | Node]:
+        """The linked spans in groups, and then each other node alone. Units go with their spans."""
+        spans_by_context, others = defaultdict(list), []
+        for node in self._nodes.values():
+            present = node.layout.present
+            if ns.CONTEXT in present and (ns.LINK in present or ns.UNIT in present):
+                for context in node.distinct(ns.CONTEXT):
+                    spans_by_context[context].append(node)
+            elif node.subject not in self._unit_uses:
+                others.append(node)
+        for spans in spans_by_context.values():
+            yield from group_spans(spans, self._read_offsets, self._graph)
+        yield from others
+
+    def _read_offsets(self, span: Node) -> list[float]:
+        numbers = map(self._read_number, span[ns.BEGIN] + span[ns.END])
+        return [number for number in numbers if number is not None]
+
+    def _write_batch(self, members: list[OverlapGroup | Node]) -> Batch:
+        groups = [member for member in members if isinstance(member, OverlapGroup)]
+        spans = [span for group in groups for span in (*group.own, *group.near)]
+        nodes = self._add_related(spans + [m for m in members if isinstance(m, Node)])
+        lines, texts = [format_prefixes()], []
+        for node in nodes:
+            terms: Iterable[str] = (node.subject, *node.objects)
+            if self._has_blanks:
+                terms = map(name_blank_node, terms)
+            lines.append(self._make_template(node.layout.predicates).format(*terms))
+            if ns.TEXT in node.layout.present:
+                subject, has_text = to_store_iri(node.subject), to_store_iri(ns.TEXT)
+                texts += [Quad(subject, has_text, to_store_value(text)) for text in node[ns.TEXT]]
+        return Batch(
+            turtle="\n".join(lines),
+            texts=texts,
+            swaps={
+                StandIn.WINDOW: swap_in_windows(nodes, self._read_number),
+                StandIn.OVERLAP_GROUP: swap_in_groups(groups),
+            },
+            size=sum(map(_count_checked, members)),
+        )
+
+    def _add_related(self, nodes: Iterable[Node]) -> list[Node]:
+        """The nodes, with their units and contexts, and with whatever those need in turn."""
+        found = {node.subject: node for node in nodes}
+        queue = list(found.values())
+        for node in queue:  # The queue grows while it is read.
             related = node[ns.UNIT] + node[ns.CONTEXT] + node[ns.BROADER]
-            for name in related + self._sharers.get(node.subject, ()):
-                if name not in members and name in self._nodes:
-                    members[name] = self._nodes[name]
-                    queue.append(members[name])
-            terms = [node.subject, *node.objects]
-            if ns.TEXT in node.layout.present and ns.BROADER not in node.layout.present:
-                for at, predicate in enumerate(node.layout.predicates, 1):
-                    if predicate == ns.TEXT and len(terms[at]) > LONG_TEXT:
-                        stand_in = f"long text {id(terms[at])}"
-                        long_texts[stand_in] = self._long_text(terms[at])
-                        terms[at] = f'"{stand_in}"'
-            template = self._template(node.layout.predicates)
-            lines.append(template.format(*(map(_named, terms) if self._has_blanks else terms)))
-        return Batch("\n".join(lines), long_texts, size)
+            for name in related + self._spans_of_shared_unit.get(node.subject, ()):
+                if name not in found and name in self._nodes:
+                    found[name] = self._nodes[name]
+                    queue.append(found[name])
+        return queue
 
 
-def _template(predicates: tuple[str, ...]) -> str:
-    """A node's Turtle, to be filled in with its subject and objects."""
-    clauses = [f"{shorten(p)} {{{i}}}" for i, p in enumerate(predicates, 1) if p not in ns.DERIVED]
+def _count_checked(member: OverlapGroup | Node) -> int:
+    return len(member.own) if isinstance(member, OverlapGroup) else 1
+
+
+def _make_template(predicates: tuple[str, ...]) -> str:
+    """A node's Turtle, less its text, with gaps for its subject and objects."""
+    clauses = [
+        f"{shorten(predicate)} {{{position}}}"
+        for position, predicate in enumerate(predicates, 1)
+        if predicate != ns.TEXT and predicate not in ns.DERIVED
+    ]
     return f"{{0}} {';'.join(clauses)} ." if clauses else ""
-
-
-def _named(term: str) -> str:
-    return f"<{BLANK}{term[2:]}>" if term[0] == "_" else term

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.output import StrPath
-from nifcat.validation.compiler import has_target
-from nifcat.validation.rules import Shape, bundled_shapes
+from nifcat.validation.rules import Shape, load_shapes
+
+Engine = Literal["sparql", "pyshacl"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,23 +16,34 @@ class Checks:
     """Which rules to run, and how."""
 
     ignore: Collection[str] = ()
+    """The names of the rules to leave out."""
     require_categories: bool = False
+    """Whether every annotation must have categories."""
     strict: bool = False
     """Whether warnings fail the data too."""
     shapes: Collection[StrPath] = ()
     """Files of your own SHACL shapes, which pySHACL runs."""
-    engine: Literal["sparql", "pyshacl"] = "sparql"
+    engine: Engine = "sparql"
+    """What runs nifcat's own shapes. `pyshacl` is the slow reference."""
 
-    def active_shapes(self, other_names: Iterable[str] = ()) -> list[Shape]:
-        bundled = bundled_shapes()
-        if unknown := set(self.ignore) - bundled.keys() - set(other_names):
+    def __post_init__(self) -> None:
+        if self.engine not in get_args(Engine):
+            choices = ", ".join(get_args(Engine))
+            raise SettingError(f"unknown engine {self.engine!r}. Choose from {choices}.")
+
+    def select_shapes(self, user_rules: Iterable[str] = ()) -> list[Shape]:
+        """nifcat's shapes that are on. `user_rules` are further names that may be ignored."""
+        shapes = load_shapes()
+        if unknown := set(self.ignore) - shapes.keys() - set(user_rules):
             raise SettingError(
                 f"no rule is called {min(unknown)}. Findings show their rules' names."
             )
-        off = {name for name, shape in bundled.items() if shape.first("sh:deactivated") == "true"}
+        off = {name for name, shape in shapes.items() if shape.get("sh:deactivated") == "true"}
         if self.require_categories:
-            off = off - {"categories-required"} | {"no-categories"}
-        active = [shape for name, shape in bundled.items() if name not in off | set(self.ignore)]
-        if not any(map(has_target, active)) and not self.shapes:
+            off.discard("categories-required")
+            off.add("no-categories")
+        off.update(self.ignore)
+        selected = [shape for name, shape in shapes.items() if name not in off]
+        if not self.shapes and not any(shape.has_target for shape in selected):
             raise SettingError("every rule is ignored, so nothing would be checked.")
-        return active
+        return selected

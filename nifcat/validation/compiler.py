@@ -1,62 +1,74 @@
 """Turning a shape into one SPARQL query over all of its focus nodes at once."""
 
-import re
+from collections.abc import Sequence
 
-from nifcat.rdf.namespaces import TYPE, expand_term
+from nifcat.rdf.namespaces import expand_term
 from nifcat.validation.rules import WHOLE_SET, Shape
 
-_TARGETS = {
-    expand_term("sh:targetSubjectsOf"): "?this {} ?_target",
-    expand_term("sh:targetObjectsOf"): "?_target {} ?this",
+_PATH = expand_term("sh:path")
+_TARGET_NODE = expand_term("sh:targetNode")
+_TARGET_PATTERNS = {
+    expand_term("sh:targetSubjectsOf"): "$this {} ?_target",
+    expand_term("sh:targetObjectsOf"): "?_target {} $this",
 }
-_PATH, _MAX_COUNT, _NODE_KIND, _SPARQL, _TARGET_NODE = (
-    expand_term(f"sh:{name}") for name in ("path", "maxCount", "nodeKind", "sparql", "targetNode")
-)
-_NOT_CHECKS = {TYPE, _TARGET_NODE, _PATH, *_TARGETS}
-_NOT_CHECKS |= {expand_term(f"sh:{name}") for name in ("severity", "message", "deactivated")}
-_NOT_CHECKS |= {
-    expand_term("rdfs:comment"),
-    expand_term("rule:remedy"),
-    expand_term("rule:absence"),
-}
+_DESCRIPTIVE = ("rdf:type", "rdfs:comment", "sh:severity", "sh:message", "sh:deactivated")
+_FOR_NIFCAT = ("rule:remedy", "rule:absence", "rule:standIn")
+_NOT_CONSTRAINTS = {_PATH, _TARGET_NODE, *_TARGET_PATTERNS}
+_NOT_CONSTRAINTS.update(map(expand_term, _DESCRIPTIVE + _FOR_NIFCAT))
 
 
-def has_target(shape: Shape) -> bool:
-    return any("#target" in predicate for predicate in shape.properties)
-
-
-def compile_shape(shape: Shape, graphs: tuple[str, ...] = ()) -> str | None:
-    """The query, over the union of the `graphs` if any are given.
+def compile_shape(shape: Shape, graphs: Sequence[str] = ()) -> str | None:
+    """The shape's query, over the union of the `graphs` if any are given.
 
     It is None for a shape that needs more SHACL than nifcat's own do, which pySHACL then runs.
     """
-    properties = shape.properties
-    checks = [(p, v) for p in properties.keys() - _NOT_CHECKS for v in properties[p]]
-    path = properties.get(_PATH, [""])[0]
-    if len(checks) != 1 or path.startswith("_"):
+    select, target_filter = _write_select(shape), _write_target_filter(shape)
+    if select is None or target_filter is None:
         return None
-    predicate, value = checks[0]
-    if predicate == _SPARQL and not path:
-        body = re.sub(r"\$this\b", "?this", shape.first("sh:select") or "")
-    elif predicate == _MAX_COUNT and path:
-        body = (
-            f"SELECT ?this WHERE {{ ?this {path} ?value }} GROUP BY ?this "
-            f"HAVING (COUNT(?value) > {shape.first('sh:maxCount')})"
-        )
-    elif predicate == _NODE_KIND and path and value == expand_term("sh:BlankNodeOrIRI"):
-        body = f"SELECT ?this ?value WHERE {{ ?this {path} ?value FILTER(isLiteral(?value)) }}"
-    else:
-        return None
-
-    targets = [pattern.format(v) for p, pattern in _TARGETS.items() for v in properties.get(p, [])]
-    if properties.get(_TARGET_NODE) == [WHOLE_SET] and not targets:
-        # Such a query only hands $this back, so the engine fills it in.
-        body = body.replace("SELECT ?this", "SELECT (1 AS ?_found)").replace("?this", "")
-        keep = ""
-    elif targets and _TARGET_NODE not in properties:
-        # Testing the few results for being targets is far quicker than starting from the targets.
-        keep = f"FILTER({' || '.join(f'EXISTS {{ {target} }}' for target in targets)})"
-    else:
-        return None
+    prologue = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in shape.prefixes.items())
     sources = "".join(f"FROM {graph} " for graph in graphs)
-    return f"{shape.prologue}SELECT DISTINCT * {sources}WHERE {{ {{ {body}\n}} {keep} }}"
+    return f"{prologue}SELECT DISTINCT * {sources}WHERE {{ {{ {select}\n}} {target_filter} }}"
+
+
+def _write_select(shape: Shape) -> str | None:
+    """A query for the nodes that break the shape's one constraint, whether targets or not."""
+    constraints = [
+        (predicate, value)
+        for predicate, values in shape.properties.items()
+        if predicate not in _NOT_CONSTRAINTS
+        for value in values
+    ]
+    if len(constraints) != 1:
+        return None
+    predicate, value = constraints[0]
+    if _PATH not in shape.properties:
+        return shape.get("sh:select") if predicate == expand_term("sh:sparql") else None
+    path = shape.properties[_PATH][0]
+    if path.startswith("_:"):  # A blank node is a path of several steps.
+        return None
+    if predicate == expand_term("sh:maxCount"):
+        return (
+            f"SELECT $this WHERE {{ $this {path} ?value }} GROUP BY $this "
+            f"HAVING (COUNT(?value) > {shape.get('sh:maxCount')})"
+        )
+    if predicate == expand_term("sh:nodeKind") and value == expand_term("sh:BlankNodeOrIRI"):
+        return f"SELECT $this ?value WHERE {{ $this {path} ?value FILTER(isLiteral(?value)) }}"
+    return None
+
+
+def _write_target_filter(shape: Shape) -> str | None:
+    """A filter that keeps the shape's targets.
+
+    Testing the few nodes that break a rule is far quicker than starting from all of its targets.
+    """
+    tests = [
+        f"EXISTS {{ {pattern.format(value)} }}"
+        for predicate, pattern in _TARGET_PATTERNS.items()
+        for value in shape.properties.get(predicate, [])
+    ]
+    target_nodes = shape.properties.get(_TARGET_NODE)
+    if tests and not target_nodes:
+        return f"FILTER({' || '.join(tests)})"
+    if target_nodes == [f"<{WHOLE_SET}>"] and not tests:
+        return ""  # The query leaves $this unbound, which stands for the whole set.
+    return None

@@ -1,108 +1,135 @@
-"""Giving each result its file, its line and the text around its span."""
+"""Giving each finding its file, its line and the text around its span."""
 
-from collections.abc import Callable, Collection, Mapping
-from difflib import get_close_matches
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, cached_property
+from typing import NamedTuple
 
+from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.contexts import read_sole_integer
 from nifcat.formats.nif.graph import Graph, restore_written_name
+from nifcat.formats.nif.names import locate_nodes
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import read_value
-from nifcat.rdf.turtle import shorten
 from nifcat.runtime.errors import Place
-from nifcat.validation.findings import Excerpt, Finding
-from nifcat.validation.rules import WHOLE_SET, Result, Rule, bundled_shapes
+from nifcat.validation.findings import Excerpt, Finding, UnplacedFinding
+from nifcat.validation.rules import WHOLE_SET, Rule, load_shapes
+from nifcat.validation.typos import add_guess
 
-AROUND = 30
-_USUAL = [ns.TEXT, ns.ANCHOR, ns.BEGIN, ns.END, ns.CONTEXT, ns.BROADER, ns.UNIT, ns.SENTENCE]
-_USUAL += [ns.LINK, ns.CLASS, ns.CONFIDENCE, ns.expand_term("nif:Phrase")]
-_USUAL_TERMS = {name.lower(): name for name in map(shorten, _USUAL)}
+EXCERPT_MARGIN = 30
+"""The characters that an excerpt has on each side of its span."""
 
 
-def with_suggestion(result: Result, vocabulary: Vocabulary) -> str:
-    """The message, with the term that a misspelt one most probably means."""
-    guess = None
-    if result.rule == "unknown-category" and result.value:
-        guess = vocabulary.nearest(result.value)
-    elif result.rule == "unknown-nif-term":
-        close = get_close_matches(shorten(f"<{result.value}>").lower(), _USUAL_TERMS, 1, 0.85)
-        guess = _USUAL_TERMS[close[0]] if close else None
-    return f"{result.message} Did you mean {guess}?" if guess else result.message
+class _Traced(NamedTuple):
+    """A finding that was traced to a node and a triple. Lines are then found for all at once."""
+
+    finding: UnplacedFinding
+    node: Node | None
+    where: int | Place
+    """The ordinal of the triple, or a place that is already known."""
 
 
 class Locator:
-    """`places` gives the place of each node of a graph that was not parsed from a file."""
+    """Finds places in the files of one set.
 
-    def __init__(
-        self, graph: Graph, whole: Place, places: Callable[[], Mapping[str, Place]] | None = None
-    ) -> None:
+    `whole_set` is the place of a finding that has no better one. If the graph was written from a
+    `corpus` and not parsed from RDF files, the places are those that the corpus remembers.
+    """
+
+    def __init__(self, graph: Graph, whole_set: Place, corpus: Corpus | None = None) -> None:
         self._graph = graph
-        self._whole = whole
-        self._places = places and cache(places)
-        self._text = cache(read_value)
+        self._whole_set = whole_set
+        self._corpus = corpus
+        self._read_text = cache(read_value)
 
-    def findings(
-        self, results: Collection[Result], rules: Mapping[str, Rule], vocabulary: Vocabulary
+    def place_findings(
+        self,
+        unplaced: Collection[UnplacedFinding],
+        rules: Mapping[str, Rule],
+        vocabulary: Vocabulary,
     ) -> list[Finding]:
-        """A finding for each result, and for each repair of the reader's that breaks a rule."""
-        suggest = cache(lambda result: with_suggestion(result, vocabulary))
-        pending: list[tuple[Result, Node | None, int | Place]] = []
-        for result in results:
-            node, ordinal = self._triple(result)
-            message = suggest(result._replace(node=""))
-            where = self._whole if ordinal is None else ordinal
-            if self._places:
-                where = self._places().get(node.subject, self._whole) if node else self._whole
-            pending.append((result._replace(message=message), node, where))
-        for kind, subject, found, where in self._graph.repairs:
-            if kind in rules:
-                message = bundled_shapes()[kind].message({"found": found})
-                pending.append((Result(kind, "", message), self._graph.nodes.get(subject), where))
-        lines = self._graph.locate(where for *_, where in pending if isinstance(where, int))
-        return [
-            Finding(
-                result.rule,
-                rules[result.rule].severity,
-                *(lines[where] if isinstance(where, int) else where),
-                read_value(restore_written_name(node.subject)) if node else None,
-                result.message,
-                result.path,
-                self._excerpt(node) if node else None,
+        """Place the findings, and add one for each of the reader's repairs that breaks a rule."""
+        traced = [*self._trace_findings(unplaced, vocabulary), *self._trace_repairs(rules)]
+        places = self._graph.locate(t.where for t in traced if isinstance(t.where, int))
+        findings = []
+        for finding, node, where in traced:
+            place = places[where] if isinstance(where, int) else where
+            findings.append(
+                Finding(
+                    rule=finding.rule,
+                    severity=rules[finding.rule].severity,
+                    file=place.file,
+                    line=place.line,
+                    node=read_value(restore_written_name(node.subject)) if node else None,
+                    message=finding.message,
+                    path=finding.path,
+                    excerpt=self._cut_excerpt(node) if node else None,
+                )
             )
-            for result, node, where in pending
-        ]
+        return findings
 
-    def _triple(self, result: Result) -> tuple[Node | None, int | None]:
-        """The focus node, and the triple that is most to blame."""
+    def _trace_findings(
+        self, unplaced: Collection[UnplacedFinding], vocabulary: Vocabulary
+    ) -> Iterator[_Traced]:
+        # Guessing is slow, and a typo is often repeated on thousands of nodes.
+        add_guess_once = cache(add_guess)
+        for finding in unplaced:
+            message = add_guess_once(finding._replace(node=""), vocabulary)
+            node = self._find_node(finding)
+            where = self._find_triple(finding, node) if node else self._whole_set
+            yield _Traced(finding._replace(message=message), node, where)
+
+    def _trace_repairs(self, rules: Mapping[str, Rule]) -> Iterator[_Traced]:
+        for repair in self._graph.repairs:
+            if repair.kind in rules:
+                message = load_shapes()[repair.kind].format_message({"found": repair.found})
+                finding = UnplacedFinding(rule=repair.kind, node="", message=message)
+                yield _Traced(finding, self._graph.nodes.get(repair.subject), repair.where)
+
+    def _find_node(self, finding: UnplacedFinding) -> Node | None:
+        """The focus node. For the whole set, it is the first node that uses the term at fault."""
         nodes = self._graph.nodes
-        value, path = f"<{result.value}>", f"<{result.path}>"
-        if result.node == WHOLE_SET[1:-1]:
-            users = (n for n in nodes.values() if value in n.layout.present or value in n[ns.TYPE])
-            node = next(users, None) if result.value else None
-            return node, node.ordinal(value, value) if node else None
-        node = nodes.get(result.node if result.node.startswith("_:") else f"<{result.node}>")
-        if node is None:
-            return None, None
-        holders = [node, *(nodes[unit] for unit in node[ns.UNIT] if unit in nodes)]
-        holder = next((n for n in holders if value in n.objects), node)
-        written = next((o for o in holder.objects if read_value(o) == result.value), None)
-        return node, holder.ordinal(path, written)
+        if finding.node != WHOLE_SET:
+            return nodes.get(finding.node if finding.node.startswith("_:") else f"<{finding.node}>")
+        if not finding.value:
+            return None
+        term = f"<{finding.value}>"
+        users = (n for n in nodes.values() if term in n.layout.present or term in n[ns.TYPE])
+        return next(users, None)
+
+    def _find_triple(self, finding: UnplacedFinding, node: Node) -> int | Place:
+        """The ordinal of the triple that is most to blame, or the node's place in its corpus."""
+        if self._corpus is not None:
+            return self._corpus_places.get(node.subject, self._whole_set)
+        term = f"<{finding.value}>"
+        if finding.node == WHOLE_SET:
+            return node.find_ordinal(predicate=term, value=term)
+        nodes = self._graph.nodes
+        candidates = [node, *(nodes[unit] for unit in node[ns.UNIT] if unit in nodes)]
+        holder = next((n for n in candidates if term in n.objects), node)
+        written = next((o for o in holder.objects if read_value(o) == finding.value), None)
+        return holder.find_ordinal(predicate=f"<{finding.path}>", value=written)
 
     @cached_property
-    def _span_of(self) -> dict[str, Node]:
+    def _corpus_places(self) -> Mapping[str, Place]:
+        return {} if self._corpus is None else locate_nodes(self._corpus)
+
+    @cached_property
+    def _span_of_unit(self) -> dict[str, Node]:
         return {unit: node for node in self._graph.nodes.values() for unit in node[ns.UNIT]}
 
-    def _excerpt(self, node: Node) -> Excerpt | None:
-        span = node if node[ns.CONTEXT] else self._span_of.get(node.subject, node)
+    def _cut_excerpt(self, node: Node) -> Excerpt | None:
+        span = node if node[ns.CONTEXT] else self._span_of_unit.get(node.subject, node)
         context = self._graph.nodes.get(next(iter(span[ns.CONTEXT]), ""))
         begin, end = read_sole_integer(span, ns.BEGIN), read_sole_integer(span, ns.END)
         if context is None or not context[ns.TEXT] or begin is None or end is None:
             return None
-        text = self._text(context[ns.TEXT][0])
+        text = self._read_text(context[ns.TEXT][0])
         if not 0 <= begin < min(end, len(text)):
             return None
         return Excerpt(
-            text[max(0, begin - AROUND) : begin], text[begin:end], text[end : end + AROUND]
+            before=text[max(0, begin - EXCERPT_MARGIN) : begin],
+            span=text[begin:end],
+            after=text[end : end + EXCERPT_MARGIN],
         )

@@ -1,14 +1,14 @@
 """pySHACL: the reference for the fast engine, and the engine for a user's own shapes."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from typing import NamedTuple
 
 import pyshacl
 import rdflib
 from pyoxigraph import RdfFormat, parse
 from pyshacl.errors import ReportableRuntimeError
 from rdflib.namespace import RDF, SH
-from rdflib.term import Node
 
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph
@@ -18,83 +18,94 @@ from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import InputError, Place
 from nifcat.runtime.feedback import track_step
 from nifcat.runtime.output import StrPath
-from nifcat.validation.engine import vocabulary_triples
-from nifcat.validation.rules import Result, Rule, bundled_shapes, shapes_text
+from nifcat.validation.background import write_background
+from nifcat.validation.findings import UnplacedFinding
+from nifcat.validation.rules import Rule, load_shapes, read_shapes_text
+
+_SEVERITIES = {str(SH.Warning): "warning", str(SH.Info): "info"}
 
 
-def data_graph(graph: Graph, vocabulary: Vocabulary) -> rdflib.Graph:
+class ReportEntry(NamedTuple):
+    """One result in pySHACL's report, with what the report tells of its rule."""
+
+    finding: UnplacedFinding
+    rule: Rule
+
+
+def build_data_graph(graph: Graph, vocabulary: Vocabulary) -> rdflib.Graph:
     # rdflib logs a traceback for each ill-typed literal, and those are findings here.
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
-    background = Graph.from_quads(parse(vocabulary_triples(vocabulary, graph), RdfFormat.TURTLE))
+    background = Graph.from_quads(parse(write_background(vocabulary, graph), RdfFormat.TURTLE))
     return to_rdflib_graph(graph, background)
 
 
-def check_bundled(data: rdflib.Graph, names: Collection[str]) -> set[Result]:
-    shapes = rdflib.Graph().parse(data=shapes_text(), format="turtle")
-    for name, shape in bundled_shapes().items():
-        shapes.set(
-            (rdflib.URIRef(shape.rule.iri), SH.deactivated, rdflib.Literal(name not in names))
-        )
-    return {result for result, _ in _check(data, shapes, "the bundled shapes")}
+def check_bundled(data: rdflib.Graph, names: Collection[str]) -> set[UnplacedFinding]:
+    """Run those of nifcat's own shapes that have these names."""
+    shapes = rdflib.Graph().parse(data=read_shapes_text(), format="turtle")
+    for name, shape in load_shapes().items():
+        is_off = rdflib.Literal(name not in names)
+        shapes.set((rdflib.URIRef(shape.rule.iri), SH.deactivated, is_off))
+    return {entry.finding for entry in _run_pyshacl(data, shapes, Place("the bundled shapes"))}
 
 
 class UserShapes:
+    """The shapes in one of the user's files."""
+
     def __init__(self, path: StrPath) -> None:
-        self._path = str(path)
+        self._place = Place(str(path))
         self._shapes = to_rdflib_graph(find_files(path, {}).graph())
-        targeted = {s for s, p, _ in self._shapes if str(p).startswith(f"{SH}target")}
-        if not targeted | set(self._shapes.subjects(RDF.type, SH.NodeShape)):
-            raise InputError(Place(self._path), "no shape here has a target, so none would be run.")
-        self.names = {_name(self._shapes, shape) for shape in self._shapes.subjects()}
+        has_target = any(str(p).startswith(f"{SH}target") for p in self._shapes.predicates())
+        # A node shape that is also a class targets its instances without saying so.
+        if not has_target and (None, RDF.type, SH.NodeShape) not in self._shapes:
+            raise InputError(self._place, "no shape here has a target, so none would be run.")
+        self.names = {_name_rule(self._shapes, shape) for shape in self._shapes.subjects()}
 
-    def check(self, data: rdflib.Graph) -> list[tuple[Result, Rule]]:
-        return list(_check(data, self._shapes, self._path))
+    def check(self, data: rdflib.Graph) -> list[ReportEntry]:
+        return _run_pyshacl(data, self._shapes, self._place)
 
 
-def _name(shapes: rdflib.Graph, shape: Node) -> str:
+def _name_rule(shapes: rdflib.Graph, shape: rdflib.term.Node) -> str:
     """The local name of the shape, or of the named shape that holds it."""
-    holders = [shape, *shapes.subjects(SH.property, shape)]
-    return next(
-        (get_local_name(s) for s in holders if isinstance(s, rdflib.URIRef)), "unnamed-shape"
-    )
+    for candidate in (shape, *shapes.subjects(SH.property, shape)):
+        if isinstance(candidate, rdflib.URIRef):
+            return get_local_name(candidate)
+    return "unnamed-shape"
 
 
-def _check(data: rdflib.Graph, shapes: rdflib.Graph, origin: str) -> Iterable[tuple[Result, Rule]]:
+def _run_pyshacl(data: rdflib.Graph, shapes: rdflib.Graph, origin: Place) -> list[ReportEntry]:
     try:
         with track_step("Checking with pySHACL"):
             _, report, text = pyshacl.validate(data, shacl_graph=shapes, inplace=True)
     except (ReportableRuntimeError, NotImplementedError) as error:
-        raise InputError(Place(origin), f"pySHACL cannot run these shapes: {error}") from error
+        raise InputError(origin, f"pySHACL cannot run these shapes: {error}") from error
     except Exception as error:  # A query's syntax error arrives as its parser's own exception.
-        raise InputError(Place(origin), f"a shape here is not valid: {error}") from error
+        raise InputError(origin, f"a shape here is not valid: {error}") from error
     if not isinstance(report, rdflib.Graph):
-        raise InputError(Place(origin), f"pySHACL cannot run these shapes: {text}")
-    for entry in report.objects(None, SH.result):
-        shape, node, path, value, severity, component = (
-            report.value(entry, SH[name])
-            for name in (
-                "sourceShape",
-                "focusNode",
-                "resultPath",
-                "value",
-                "resultSeverity",
-                "sourceConstraintComponent",
-            )
-        )
-        assert shape is not None
-        name = _name(shapes, shape)
-        message = min(map(str, report.objects(entry, SH.resultMessage)), default=name)
-        level = (
-            "warning" if severity == SH.Warning else "info" if severity == SH.Info else "violation"
-        )
-        iri = str(shape) if isinstance(shape, rdflib.URIRef) else ""
-        yield (
-            Result(
-                name,
-                f"_:{node}" if isinstance(node, rdflib.BNode) else str(node),
-                message,
-                str(path) if isinstance(path, rdflib.URIRef) else None,
-                None if value is None or value == node else str(value),
-            ),
-            Rule(name, level, iri=iri, component=str(component)),
-        )
+        raise InputError(origin, f"pySHACL cannot run these shapes: {text}")
+    return [_read_entry(report, result, shapes) for result in report.objects(None, SH.result)]
+
+
+def _read_entry(
+    report: rdflib.Graph, result: rdflib.term.Node, shapes: rdflib.Graph
+) -> ReportEntry:
+    shape = report.value(result, SH.sourceShape)
+    assert shape is not None
+    name = _name_rule(shapes, shape)
+    node = report.value(result, SH.focusNode)
+    path = report.value(result, SH.resultPath)
+    value = report.value(result, SH.value)
+    finding = UnplacedFinding(
+        rule=name,
+        node=f"_:{node}" if isinstance(node, rdflib.BNode) else str(node),
+        message=min(map(str, report.objects(result, SH.resultMessage)), default=name),
+        path=str(path) if isinstance(path, rdflib.URIRef) else None,
+        # Where a query binds no ?value, SHACL reports the focus node as the value.
+        value=None if value is None or value == node else str(value),
+    )
+    rule = Rule(
+        name=name,
+        severity=_SEVERITIES.get(str(report.value(result, SH.resultSeverity)), "violation"),
+        iri=str(shape) if isinstance(shape, rdflib.URIRef) else "",
+        component=str(report.value(result, SH.sourceConstraintComponent)),
+    )
+    return ReportEntry(finding, rule)

@@ -1,100 +1,120 @@
-"""The rules, as the shapes state them."""
+"""Reading the rules from the files in `shapes/`."""
 
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from nifcat.rdf.namespaces import PREFIXES, expand_term
+from nifcat.rdf.namespaces import expand, expand_term
 from nifcat.rdf.terms import get_local_name, read_value
 from nifcat.runtime.resources import SHAPES
 
-WHOLE_SET = expand_term("rule:data")
-"""The focus node of the rules that speak of a set as a whole."""
+WHOLE_SET = expand("rule:data")
+"""The IRI of the focus node of the rules that speak of a set as a whole."""
 SEVERITIES = ("violation", "warning", "info")
 
-Description = dict[str, list[str]]
+Properties = dict[str, list[str]]
+"""The objects of one subject, by predicate. Both are N-Triples terms."""
+
+_SPARQL_COMPONENT = expand("sh:SPARQLConstraintComponent")
+_CORE_COMPONENTS = {
+    expand_term("sh:maxCount"): expand("sh:MaxCountConstraintComponent"),
+    expand_term("sh:nodeKind"): expand("sh:NodeKindConstraintComponent"),
+}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rule:
+    """What a user is told about a rule."""
+
     name: str
     severity: str
     summary: str = ""
     remedy: str = ""
     iri: str = ""
-    component: str = PREFIXES["sh"] + "SPARQLConstraintComponent"
+    component: str = _SPARQL_COMPONENT
+    """The kind of SHACL constraint, which a W3C validation report has to name."""
 
 
-class Result(NamedTuple):
-    """What an engine reports: a finding that has no place in a file yet."""
-
-    rule: str
-    node: str
-    message: str
-    path: str | None = None
-    value: str | None = None
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Shape:
-    """One of nifcat's shapes, with its SPARQL constraint if it has one."""
+    """The SHACL statements of one of nifcat's rules."""
 
     rule: Rule
     topic: str
-    properties: Description
-    constraint: Description
-    prologue: str
+    """The name of the file that it is in, without `.ttl`."""
+    properties: Properties
+    constraint: Properties
+    """The properties of its `sh:sparql` constraint, if it has one."""
+    prefixes: Mapping[str, str]
+    """The namespace of each prefix that its query may use."""
 
-    def first(self, name: str) -> str | None:
-        values = self.properties.get(expand_term(name)) or self.constraint.get(expand_term(name))
+    @property
+    def has_target(self) -> bool:
+        """A shape with no target only names a fault that the reader finds."""
+        return any("#target" in predicate for predicate in self.properties)
+
+    def get(self, name: str) -> str | None:
+        """The value of a property such as `sh:message`, on the shape or on its constraint."""
+        term = expand_term(name)
+        values = self.properties.get(term) or self.constraint.get(term)
         return read_value(values[0]) if values else None
 
-    def message(self, bindings: Mapping[str, str]) -> str:
-        template = self.first("sh:message") or ""
-        return re.sub(r"\{[?$](\w+)\}", lambda name: bindings.get(name[1], ""), template)
+    def format_message(self, values: Mapping[str, str]) -> str:
+        """The shape's message, with each `{?variable}` filled in."""
+        template = self.get("sh:message") or ""
+        return re.sub(r"\{[?$](\w+)\}", lambda variable: values.get(variable[1], ""), template)
 
 
-def shapes_text() -> str:
+def read_shapes_text() -> str:
     """All the shapes as one Turtle document."""
     return "\n".join(file.read_text("utf-8") for file in sorted(SHAPES.glob("*.ttl")))
 
 
 @cache
-def bundled_shapes() -> dict[str, Shape]:
-    nodes: dict[str, Description] = defaultdict(lambda: defaultdict(list))
+def load_shapes() -> dict[str, Shape]:
+    """Every shape that has a `rule:remedy`, by the name of its rule."""
+    nodes: dict[str, Properties] = defaultdict(dict)
     topics = {}
     for file in sorted(SHAPES.glob("*.ttl")):
         for quad in parse(path=file, format=RdfFormat.TURTLE):
-            nodes[str(quad.subject)][str(quad.predicate)].append(str(quad.object))
+            nodes[str(quad.subject)].setdefault(str(quad.predicate), []).append(str(quad.object))
             topics[str(quad.subject)] = file.stem
-    prologue = "".join(
-        f"PREFIX {read_value(node[expand_term('sh:prefix')][0])}: "
-        f"<{read_value(node[expand_term('sh:namespace')][0])}>\n"
+    prefixes = {
+        _read_first(node, "sh:prefix"): _read_first(node, "sh:namespace")
         for node in nodes.values()
         if expand_term("sh:prefix") in node
-    )
+    }
     shapes = {}
-    for subject, node in nodes.items():
-        if expand_term("rule:remedy") not in node:
-            continue
-        severity, summary, remedy = (
-            read_value(node[expand_term(p)][0])
-            for p in ("sh:severity", "rdfs:comment", "rule:remedy")
-        )
-        core = [
-            p for p in ("MaxCount", "NodeKind") if expand_term(f"sh:{p[0].lower()}{p[1:]}") in node
-        ]
-        component = f"{PREFIXES['sh']}{core[0] if core else 'SPARQL'}ConstraintComponent"
-        iri = read_value(subject)
-        rule = Rule(
-            get_local_name(iri), get_local_name(severity).lower(), summary, remedy, iri, component
-        )
-        constraints = [nodes[name] for name in node.get(expand_term("sh:sparql"), [])]
-        constraint = dict(constraints[0]) if constraints else {}
-        shapes[rule.name] = Shape(rule, topics[subject], dict(node), constraint, prologue)
+    for subject, properties in nodes.items():
+        if expand_term("rule:remedy") in properties:
+            rule = _read_rule(subject, properties)
+            constraints = properties.get(expand_term("sh:sparql"))
+            shapes[rule.name] = Shape(
+                rule=rule,
+                topic=topics[subject],
+                properties=properties,
+                constraint=nodes[constraints[0]] if constraints else {},
+                prefixes=prefixes,
+            )
     return shapes
+
+
+def _read_rule(subject: str, properties: Properties) -> Rule:
+    iri = read_value(subject)
+    components = (kind for predicate, kind in _CORE_COMPONENTS.items() if predicate in properties)
+    return Rule(
+        name=get_local_name(iri),
+        severity=get_local_name(_read_first(properties, "sh:severity")).lower(),
+        summary=_read_first(properties, "rdfs:comment"),
+        remedy=_read_first(properties, "rule:remedy"),
+        iri=iri,
+        component=next(components, _SPARQL_COMPONENT),
+    )
+
+
+def _read_first(properties: Properties, name: str) -> str:
+    return read_value(properties[expand_term(name)][0])

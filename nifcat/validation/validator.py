@@ -1,12 +1,10 @@
 """Validating sets."""
 
-from functools import partial
-from typing import Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.graph import Graph, Repair
-from nifcat.formats.nif.names import locate_nodes
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate, read_files
@@ -14,52 +12,90 @@ from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import InputError, Place, SettingError
 from nifcat.runtime.memory import pause_collector
-from nifcat.validation import engine
+from nifcat.validation.checker import Checker
 from nifcat.validation.checks import Checks
-from nifcat.validation.compiler import compile_shape, has_target
-from nifcat.validation.findings import Validation, in_order
+from nifcat.validation.findings import Finding, Validation, sort_findings
 from nifcat.validation.locating import Locator
-from nifcat.validation.rules import Result, Rule, Shape
+
+if TYPE_CHECKING:
+    from nifcat.sparql.endpoint import Endpoint
+
+
+class _OpenedSet(NamedTuple):
+    graph: Graph
+    vocabulary: Vocabulary
+    place: Place
+    """The set's file or folder, or its name if it has none."""
+    corpus: Corpus | None = None
+    """What the graph was written from, unless it was parsed from RDF files."""
 
 
 def validate(
     *sets: SetLike,
     checks: Checks | None = None,
-    endpoint: str | None = None,
+    endpoint: "Endpoint | str | None" = None,
     **options: Unpack[ReadOptions],
 ) -> Validation:
     """Check each set against the shapes. Files are checked as written, not as repaired.
 
-    On an `endpoint`, the sets are names, and the rules run there.
+    With an `endpoint`, which is an `Endpoint` or its query URL, the sets are the names of
+    published sets, and the rules run there.
     A set with no annotations raises an `InputError`, since nothing in it could be checked.
     """
     if not sets:
         raise SettingError("give at least one set to validate.")
     checks = checks or Checks()
     if endpoint:
-        from nifcat.sparql.endpoint import Endpoint
-        from nifcat.validation.remote import validate_remotely
+        # These load the HTTP libraries, which validating a file does not need.
+        from nifcat.sparql.endpoint import connect
+        from nifcat.validation.on_endpoint import validate_on_endpoint
 
         vocabulary = start_reading(options).vocabulary
-        return validate_remotely(Endpoint(endpoint), [*map(str, sets)], checks, vocabulary)
-    checker = _Checker(checks)
+        return validate_on_endpoint(connect(endpoint), [*map(str, sets)], checks, vocabulary)
+    checker = Checker(checks)
     findings, checked = [], 0
     with pause_collector():
         for source in sets:
-            graph, locator, vocabulary, whole = _open(source, options)
-            results = checker.run(graph, vocabulary)
-            found = locator.findings(results, checker.rules, vocabulary)
-            annotations = _annotations_in(graph)
-            if not annotations and not any(f.rule == "unreadable-row" for f in found):
-                hints = [f.message for f in found if f.rule == "unknown-nif-term"]
-                raise InputError(whole, " ".join([NO_ANNOTATIONS, *hints[:2]]))
+            opened = _open_set(source, options)
+            unplaced = checker.check(opened.graph, opened.vocabulary)
+            locator = Locator(opened.graph, opened.place, opened.corpus)
+            found = locator.place_findings(unplaced, checker.rules, opened.vocabulary)
+            annotations = _count_annotations(opened.graph)
+            if not annotations:
+                _refuse_empty_set(opened.place, found)
             findings += found
             checked += annotations
-    return Validation(in_order(findings), checker.rules, checked, checker.checks.strict)
+    return Validation(
+        findings=sort_findings(findings), rules=checker.rules, checked=checked, strict=checks.strict
+    )
 
 
-def _annotations_in(graph: Graph) -> int:
-    """The links, less those that a span repeats from its units."""
+def _open_set(source: SetLike, options: ReadOptions) -> _OpenedSet:
+    """The triples of a set. A set that is not RDF is written as NIF, with its faults left in."""
+    located, reading = locate(source, options), start_reading(options)
+    if isinstance(located, Corpus):
+        corpus, place = located, Place(located.name)
+    elif located.is_rdf:
+        return _OpenedSet(located.graph(), reading.vocabulary, Place(str(located.path)))
+    else:
+        reading.as_written = True
+        corpus, place = read_files(located, reading), Place(str(located.path))
+    graph = Graph.from_quads(turtle.parse_quads(to_turtle(corpus)))
+    for where, cause in reading.defects:
+        sentence = cause[0].upper() + cause[1:]
+        graph.repairs.append(Repair(kind="unreadable-row", found=sentence, where=where))
+    return _OpenedSet(graph, corpus.vocabulary, place, corpus)
+
+
+def _refuse_empty_set(place: Place, findings: list[Finding]) -> None:
+    """Raise an error for a set with no annotations, unless its findings already say why."""
+    if not any(finding.rule == "unreadable-row" for finding in findings):
+        typos = [finding.message for finding in findings if finding.rule == "unknown-nif-term"]
+        raise InputError(place, " ".join([NO_ANNOTATIONS, *typos[:2]]))
+
+
+def _count_annotations(graph: Graph) -> int:
+    """Count the links, except those that a span repeats from its units."""
     nodes = graph.nodes
     total = 0
     for node in nodes.values():
@@ -67,65 +103,7 @@ def _annotations_in(graph: Graph) -> int:
             units = (nodes[u] for u in node[ns.UNIT] if u in nodes and u != node.subject)
             on_units = {link for unit in units for link in unit[ns.LINK]}
             links = on_units.union(node[ns.LINK])
-            # Beside a real link, a blank node is no annotation.
+            # A blank node means NIL if it stands alone. Beside a real link, it is a placeholder.
             counted = {link for link in links if link[0] != "_"} or links
             total += len(counted - on_units)
     return total
-
-
-def _open(source: SetLike, options: ReadOptions) -> tuple[Graph, Locator, Vocabulary, Place]:
-    found, reading = locate(source, options), start_reading(options)
-    whole = Place(found.name if isinstance(found, Corpus) else str(found.path))
-    if not isinstance(found, Corpus):
-        if found.is_rdf:
-            graph = found.graph()
-            return graph, Locator(graph, whole), reading.vocabulary, whole
-        reading.as_written = True
-        found = read_files(found, reading)
-    graph = Graph.from_quads(turtle.parse_quads(to_turtle(found)))
-    graph.repairs += [
-        Repair("unreadable-row", "", cause[0].upper() + cause[1:], place)
-        for place, cause in reading.defects
-    ]
-    return graph, Locator(graph, whole, partial(locate_nodes, found)), found.vocabulary, whole
-
-
-class _Checker:
-    def __init__(self, checks: Checks) -> None:
-        self.checks = checks
-        self._users = []
-        if checks.shapes:
-            from nifcat.validation.reference import UserShapes
-
-            self._users = [UserShapes(path) for path in checks.shapes]
-        shapes = checks.active_shapes(name for user in self._users for name in user.names)
-        self.rules: dict[str, Rule] = {shape.rule.name: shape.rule for shape in shapes}
-        self._compiled: list[tuple[Shape, str]] = []
-        self._for_pyshacl = []
-        for shape in filter(has_target, shapes):
-            if checks.engine == "sparql" and (query := compile_shape(shape)):
-                self._compiled.append((shape, query))
-            else:
-                self._for_pyshacl.append(shape.rule.name)
-
-    def run(self, graph: Graph, vocabulary: Vocabulary) -> set[Result]:
-        results = engine.check(graph, self._compiled, vocabulary) if self._compiled else set()
-        if not (self._for_pyshacl or self._users):
-            return results
-        from nifcat.validation import reference
-
-        data = reference.data_graph(graph, vocabulary)
-        if self._for_pyshacl:
-            results |= reference.check_bundled(data, self._for_pyshacl)
-        for user in self._users:
-            for result, rule in user.check(data):
-                if rule.name in self.checks.ignore:
-                    continue
-                # One named shape can hold constraints of several severities.
-                known = self.rules.setdefault(rule.name, rule)
-                name = (
-                    rule.name if known.severity == rule.severity else f"{rule.name}-{rule.severity}"
-                )
-                self.rules.setdefault(name, rule)
-                results.add(result._replace(rule=name))
-        return results

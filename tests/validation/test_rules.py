@@ -15,9 +15,10 @@ from nifcat.datasets.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES, expand_term
 from nifcat.runtime.resources import ONTOLOGY
 from nifcat.sparql import embedded
-from nifcat.validation import batches, checks
-from nifcat.validation.compiler import compile_shape, has_target
-from nifcat.validation.rules import bundled_shapes, shapes_text
+from nifcat.validation import checks, overlap_groups, windows
+from nifcat.validation.compiler import compile_shape
+from nifcat.validation.rules import load_shapes, read_shapes_text
+from nifcat.validation.stand_ins import StandIn, read_stand_in
 from tests.support.basics import HEADER, save
 from tests.validation.rule_fixtures import FIXTURES, GOOD
 
@@ -54,12 +55,12 @@ def findings(path, **chosen):
 
 
 def test_every_rule_has_fixtures_and_compiles():
-    assert set(FIXTURES) == set(bundled_shapes()) - {"vocabulary-missing", "unreadable-row"}
-    for shape in bundled_shapes().values():
-        assert shape.rule.summary and shape.rule.remedy and shape.first("sh:message")
-        assert compile_shape(shape) or not has_target(shape)
-        uses = re.findall(r"(?:\w+\()*[^ (]* ?\?text\b", shape.first("sh:select") or "")
-        assert all(re.search(r"(SUBSTR|STRLEN)\(STR\(|isString ", use) for use in uses)
+    assert set(FIXTURES) == set(load_shapes()) - {"vocabulary-missing", "unreadable-row"}
+    for shape in load_shapes().values():
+        assert shape.rule.summary and shape.rule.remedy and shape.get("sh:message")
+        assert compile_shape(shape) or not shape.has_target
+        reads_a_text = re.search(r"\?\w+ nif:isString", shape.get("sh:select") or "")
+        assert bool(reads_a_text) == (read_stand_in(shape) is StandIn.WINDOW)
 
 
 @pytest.mark.parametrize("rule", FIXTURES)
@@ -70,11 +71,21 @@ def test_a_rule_passes_one_fixture_and_fails_the_other(rule):
     assert rule in [finding[0] for finding in failing]
 
 
+@pytest.mark.parametrize(
+    "rule", [name for name, s in load_shapes().items() if read_stand_in(s) is StandIn.WINDOW]
+)
+def test_the_smallest_windows_give_the_findings_of_the_whole_text(rule, monkeypatch):
+    monkeypatch.setattr(windows, "LONG_TEXT", 0)
+    monkeypatch.setattr(windows, "STEP", 1)
+    for text in FIXTURES[rule]:
+        findings(save("in.ttl", text))
+
+
 @pytest.mark.parametrize("with_vocabulary", [True, False])
 def test_another_engine_runs_the_shapes_as_they_are(with_vocabulary):
     data = rdflib.Graph().parse(data=HEADER + GOOD)
     ontology = rdflib.Graph().parse(ONTOLOGY) if with_vocabulary else None
-    shapes = rdflib.Graph().parse(data=shapes_text())
+    shapes = rdflib.Graph().parse(data=read_shapes_text())
     conforms, _, text = pyshacl.validate(data, shacl_graph=shapes, ont_graph=ontology)
     assert (conforms, "vocabulary-missing" in text) == (with_vocabulary, not with_vocabulary)
 
@@ -95,8 +106,9 @@ def test_both_engines_agree_on_random_corruptions(seed, monkeypatch):
     rng = random.Random(seed)
     if seed % 2:
         monkeypatch.setattr(embedded, "BATCH", 3)
-        monkeypatch.setattr(batches, "LONG_TEXT", 20)
-        monkeypatch.setattr(batches, "GROUP", 2)
+        monkeypatch.setattr(windows, "LONG_TEXT", 20)
+        monkeypatch.setattr(windows, "STEP", seed)
+        monkeypatch.setattr(overlap_groups, "GROUP_SIZE", 2)
     corpus = nifcat.read(EXAMPLE / "gold.ttl")
     corpus.documents = [corpus.documents[seed % 3]]
     nifcat.write(corpus, "clean.nt")
@@ -109,12 +121,12 @@ def test_both_engines_agree_on_random_corruptions(seed, monkeypatch):
 
 
 def test_a_shape_that_does_not_compile_goes_to_pyshacl(monkeypatch):
-    shapes = dict(bundled_shapes())
+    shapes = dict(load_shapes())
     shape = shapes["one-text"]
     shapes["one-text"] = replace(
         shape, properties=shape.properties | {expand_term("sh:minLength"): ["1"]}
     )
     assert compile_shape(shapes["one-text"]) is None
-    monkeypatch.setattr(checks, "bundled_shapes", lambda: shapes)
+    monkeypatch.setattr(checks, "load_shapes", lambda: shapes)
     validation = nifcat.validate(save("in.ttl", FIXTURES["one-text"][1]))
     assert "one-text" in [finding.rule for finding in validation.findings]

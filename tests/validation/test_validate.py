@@ -1,13 +1,16 @@
 import json
+import pickle
 from collections import Counter
 from pathlib import Path
 
+import click
 import pytest
 import rdflib
 from rdflib.namespace import SH
 
 import nifcat
-from tests.support.basics import FEL, context, mention, run, run_json, save, spans
+from tests.support.basics import FEL, context, mention, needs, run, run_json, save, spans
+from tests.support.servers import PROGRAMS, triplestore
 from tests.validation.rule_fixtures import FIXTURES, FOUR, GOOD, TEXT, lisbon
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -147,6 +150,41 @@ def test_a_users_shapes_are_added():
 def test_terminal_codes_in_a_corpus_stay_text():
     save("in.ttl", context("\x1b[2Ja"), mention(0, 5, "x"))
     assert "\x1b[2J" not in nifcat.format_findings(nifcat.validate("in.ttl"))
+
+
+def test_findings_have_ansi_codes_only_if_asked():
+    validation = nifcat.validate(save("in.ttl", FIXTURES["anchor-text"][1]))
+    plain, colored = (nifcat.format_findings(validation, color=color) for color in (False, True))
+    assert nifcat.format_findings(validation) == plain
+    assert "\x1b" not in plain and "\x1b[1;31m" in colored
+    assert click.unstyle(colored) == plain
+
+
+def test_an_unknown_format_or_engine_is_refused():
+    validation = nifcat.validate(save("in.ttl", GOOD))
+    with pytest.raises(nifcat.SettingError, match=r"unknown format 'xml'\. Choose from text, json"):
+        nifcat.format_findings(validation, "xml")
+    with pytest.raises(nifcat.SettingError, match="unknown engine 'jena'"):
+        nifcat.Checks(engine="jena")
+
+
+def test_results_can_be_pickled():
+    validation = nifcat.validate(save("in.ttl", FIXTURES["anchor-text"][1]))
+    assert validation.findings[0].excerpt
+    assert pickle.loads(pickle.dumps(validation)) == validation
+    with pytest.raises(nifcat.InvalidDataError) as refusal:
+        nifcat.publish(save("in.ttl", FIXTURES["several-categories"][1]), to="site")
+    assert pickle.loads(pickle.dumps(refusal.value.validation)) == refusal.value.validation
+
+
+@pytest.mark.parametrize("make_endpoint", [str, nifcat.Endpoint])
+def test_an_endpoint_is_given_as_an_object_or_a_url(make_endpoint):
+    needs(PROGRAMS["oxigraph"], "oxigraph is not installed")
+    nifcat.write(nifcat.read(save("in.ttl", FIXTURES["several-categories"][1])), "set.ttl")
+    with triplestore("oxigraph") as url:
+        nifcat.publish("set.ttl", endpoint=url, force=True)
+        validation = nifcat.validate("set", endpoint=make_endpoint(url))
+    assert [finding.rule for finding in validation.findings] == ["several-categories"]
 
 
 def test_fix_corrects_only_what_has_one_right_answer():

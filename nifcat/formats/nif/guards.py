@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from typing import NamedTuple
 from xml.parsers import expat
 
 from pyoxigraph import RdfFormat
@@ -13,65 +13,79 @@ _TOO_DEEP = f"it is nested over {DEEPEST} deep, which is past nifcat's limit"
 
 
 def guard_parser(pieces: Iterable[str], syntax: RdfFormat) -> Iterator[str]:
-    """The same text. Each piece is checked before the parser gets it."""
+    """Pass the pieces of a text on unchanged, and raise a `SyntaxError` before a harmful one."""
     if syntax == RdfFormat.JSON_LD:
-        return _json(list(pieces))
-    return _xml(pieces) if syntax == RdfFormat.RDF_XML else _turtle(pieces)
+        return _guard_json(list(pieces))
+    if syntax == RdfFormat.RDF_XML:
+        return _guard_xml(pieces)
+    return _guard_turtle(pieces)
 
 
-def _turtle(pieces: Iterable[str]) -> Iterator[str]:
+def _guard_turtle(pieces: Iterable[str]) -> Iterator[str]:
+    """Limit the nesting of RDF 1.2 triple terms, which are written `<<( … )>>`."""
     depth = 0
     for piece in pieces:
-        for mark in re.findall(r"<<\(|\)>>", piece) if depth or "<<(" in piece else ():
-            depth = max(0, depth + (1 if mark[0] == "<" else -1))
-            if depth > DEEPEST:
-                raise SyntaxError(_TOO_DEEP)
+        if depth or "<<(" in piece:
+            for bracket in re.findall(r"<<\(|\)>>", piece):
+                depth = depth + 1 if bracket == "<<(" else max(0, depth - 1)
+                if depth > DEEPEST:
+                    raise SyntaxError(_TOO_DEEP)
         yield piece
 
 
-def _json(pieces: list[str]) -> Iterator[str]:
-    def depth_of(value: object) -> int:
-        if isinstance(value, list):
-            return 1 + max(map(depth_of, value), default=0)
-        return value[0] if isinstance(value, tuple) else 0
+class _MeasuredObject(NamedTuple):
+    """Takes the place of a JSON object while the text is measured, so that none stays in memory."""
 
-    def reduced(pairs: list[tuple[str, object]]) -> tuple[int]:
-        return (depth_of([value for _, value in pairs]),)
+    depth: int
 
-    # Other faults are left to the RDF parser, whose messages nifcat passes on.
+
+def _guard_json(pieces: list[str]) -> Iterator[str]:
+    def measure_object(members: list[tuple[str, object]]) -> _MeasuredObject:
+        return _MeasuredObject(_measure_depth([value for _, value in members]))
+
     try:
-        with suppress(ValueError):
-            if depth_of(json.loads("".join(pieces), object_pairs_hook=reduced)) > DEEPEST:
-                raise RecursionError
+        depth = _measure_depth(json.loads("".join(pieces), object_pairs_hook=measure_object))
     except RecursionError:
         raise SyntaxError(_TOO_DEEP) from None
+    except ValueError:
+        depth = 0  # Other faults are left to the RDF parser, whose messages nifcat passes on.
+    if depth > DEEPEST:
+        raise SyntaxError(_TOO_DEEP)
     yield from pieces
 
 
-def _xml(pieces: Iterable[str]) -> Iterator[str]:
+def _measure_depth(value: object) -> int:
+    if isinstance(value, list):
+        return 1 + max(map(_measure_depth, value), default=0)
+    return value.depth if isinstance(value, _MeasuredObject) else 0
+
+
+def _guard_xml(pieces: Iterable[str]) -> Iterator[str]:
     depth = 0
 
-    def step(change: int) -> None:
+    def change_depth(change: int) -> None:
         nonlocal depth
         depth += change
         if depth > DEEPEST:
             raise SyntaxError(_TOO_DEEP)
 
-    def entity(_name: str, _is_parameter: bool, value: str | None, *_: object) -> None:
-        if len(re.findall("&[^#]", value or "")) > 1:
-            raise SyntaxError(
-                "an entity in it is built from several others, which is past nifcat's limit"
-            )
-
     parser = expat.ParserCreate("utf-8")
-    parser.StartElementHandler = lambda *_: step(1)
-    parser.EndElementHandler = lambda *_: step(-1)
-    parser.EntityDeclHandler = entity
+    parser.StartElementHandler = lambda *_: change_depth(1)
+    parser.EndElementHandler = lambda *_: change_depth(-1)
+    parser.EntityDeclHandler = _check_entity
     for piece in pieces:
         try:
             parser.Parse(piece)
         except expat.ExpatError as error:
-            raise SyntaxError(
-                expat.errors.messages[error.code], ("", error.lineno, 0, "")
-            ) from None
+            fault = SyntaxError(expat.errors.messages[error.code])
+            fault.lineno = error.lineno
+            raise fault from None
         yield piece
+
+
+def _check_entity(_name: str, _is_parameter: bool, value: str | None, *_: object) -> None:
+    """Entities that are each built from several others can expand to an exponential size."""
+    if len(re.findall("&[^#]", value or "")) > 1:
+        raise SyntaxError(
+            "an entity in it is built from several others, which is past nifcat's limit"
+        )

@@ -23,30 +23,49 @@ SYNTAXES = {
 }
 _UNDECLARED = re.compile(r"The prefix (\S*): has not been declared")
 _POSITION = re.compile(r"^Parser error (?:at|between) .*?\d+: ")
+_JSON_ID = re.compile(r'"@id"\s*:\s*"([^"]*)"(?=\s*,)')
+"""An `@id` that other members follow, and which so describes a node and does not just name it."""
+
+
+class _CountedLines:
+    """The lines of a file, with the number of the last one that was read.
+
+    The parser gives no line numbers for triples. But when it is fed a line at a time, it gives
+    each triple as soon as it has read the line that completes it.
+    """
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.number = 0
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._source.lines():
+            self.number += 1
+            yield line
 
 
 @dataclass
 class RdfFile:
-    """The parser has no way to load a document, so no address in a file is ever opened."""
+    """An RDF file. The parser cannot load documents, so no address in a file is ever opened."""
 
     source: Source
     syntax: RdfFormat
     supplied: dict[str, int | None] = field(default_factory=dict)
     """The undeclared prefixes found so far, with the line that first uses each."""
 
-    def quads(self, pieces: Iterable[str] | None = None) -> Iterator[Quad]:
-        # On the file's own first line, so that line numbers stay true.
+    def quads(self) -> Iterator[Quad]:
+        return self._parse(guard_parser(self.source.pieces(), self.syntax))
+
+    def _parse(self, pieces: Iterable[str]) -> Iterator[Quad]:
+        # The supplied prefixes go on the file's own first line, so that line numbers stay true.
         prefixes = "".join(f"@prefix {p}: <{WELL_KNOWN[p]}> . " for p in self.supplied)
-        text = chain(
-            [prefixes],
-            guard_parser(self.source.pieces(), self.syntax) if pieces is None else pieces,
-        )
-        return parse(open_stream(text), self.syntax, lenient=True, rename_blank_nodes=True)
+        stream = open_stream(chain([prefixes], pieces))
+        return parse(stream, self.syntax, lenient=True, rename_blank_nodes=True)
 
     def recover(self, error: SyntaxError | MemoryError) -> None:
         """Supply the well-known prefix that `error` misses, or raise it as an `InputError`."""
         if isinstance(error, MemoryError):
-            if "buffer" not in str(error):
+            if "buffer" not in str(error):  # The machine is out of memory, not the parser's buffer.
                 raise error
             raise self.source.error(
                 None, "a string in it is over 16 MB, which is past nifcat's limit."
@@ -72,40 +91,36 @@ class RdfFile:
             remedy = "Put the context itself in the file."
         elif re.search(r"end of file|unexpected end|not closed", cause, re.IGNORECASE):
             remedy = "The file may be cut short."
-        line = error.lineno or self._line_of_failure()
+        line = error.lineno or self._find_line_of_failure()
         return self.source.error(line, f"not valid {self.syntax.name}: {cause}. {remedy}")
 
-    def _numbered(self, line: list[int]) -> Iterator[Quad]:
-        """The quads, parsed from one line at a time while `line[0]` holds its number."""
-
-        def lines() -> Iterator[str]:
-            for line[0], text in enumerate(self.source.lines(), 1):
-                yield text
-
-        return self.quads(lines())
-
-    def _line_of_failure(self) -> int | None:
-        line = [0]
+    def _find_line_of_failure(self) -> int | None:
+        lines = _CountedLines(self.source)
         try:
-            for _ in self._numbered(line):
+            for _ in self._parse(lines):
                 pass
         except SyntaxError:
-            return line[0]
+            return lines.number
         return None
 
-    def lines_of(self, ordinals: Iterable[int]) -> dict[int, int]:
-        """The line of each triple, given by its place among the file's triples."""
-        line, seen, found, subjects = [0], 0, {}, {}
-        quads = self._numbered(line)
-        for ordinal in sorted(set(ordinals)):
-            quad = next(islice(quads, ordinal - seen, None))
-            found[ordinal], subjects[ordinal], seen = line[0], str(quad.subject)[1:-1], ordinal + 1
-        if self.syntax == RdfFormat.JSON_LD:
-            # Its parser gives no triple until it has read the whole document.
-            ids = {
-                name: number
-                for number, text in enumerate(self.source.lines(), 1)
-                for name in re.findall(r'"@id"\s*:\s*"([^"]*)"(?=\s*,)', text)
-            }
-            return {ordinal: ids.get(subject, 1) for ordinal, subject in subjects.items()}
-        return found
+    def find_lines(self, positions: Iterable[int]) -> dict[int, int]:
+        """The line of each triple, which is given by its position among the file's triples."""
+        lines = _CountedLines(self.source)
+        quads = self._parse(lines)
+        found, subjects = {}, {}
+        read_so_far = 0
+        for position in sorted(set(positions)):
+            quad = next(islice(quads, position - read_so_far, None))
+            read_so_far = position + 1
+            found[position] = lines.number
+            subjects[position] = str(quad.subject)[1:-1]
+        if self.syntax != RdfFormat.JSON_LD:
+            return found
+        # The JSON-LD parser gives no triple until it has read the whole document. So the best
+        # line that can be had is that of the subject's @id.
+        id_lines = {
+            iri: number
+            for number, line in enumerate(self.source.lines(), 1)
+            for iri in _JSON_ID.findall(line)
+        }
+        return {position: id_lines.get(subject, 1) for position, subject in subjects.items()}

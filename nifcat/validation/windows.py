@@ -1,0 +1,83 @@
+"""Windows: stand-in contexts that hold only the part of a long text that a span needs."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from pyoxigraph import Literal, NamedNode, Quad
+
+from nifcat.formats.nif.nodes import Node
+from nifcat.rdf import namespaces as ns
+from nifcat.rdf.terms import read_value
+from nifcat.validation.batch_terms import name_blank_node, to_store_iri
+from nifcat.validation.stand_ins import WINDOW_START, Swap
+
+LONG_TEXT = 2000
+"""Only a longer text gets windows. For a shorter one, they would cost more than they save."""
+STEP = 256
+"""Windows begin and end at multiples of this, so that neighbouring spans share one."""
+MARGIN = 1
+"""The characters on each side of a span that a rule can rely on seeing."""
+
+_POINTERS = (ns.CONTEXT, ns.BROADER)
+"""The properties that lead to the text in which a node's offsets count."""
+_NAMESPACE = "urn:nifcat:window:"
+
+ReadNumber = Callable[[str], float | None]
+
+
+class _Window(NamedTuple):
+    text: str
+    """The whole text."""
+    start: int
+    stop: int
+
+
+def swap_in_windows(nodes: Sequence[Node], read_number: ReadNumber) -> Swap | None:
+    """Point each node at a window, in place of each context of a batch that has a long text."""
+    long_contexts = {
+        node.subject: [read_value(name_blank_node(text)) for text in node[ns.TEXT]]
+        for node in nodes
+        if ns.TEXT in node.layout.present and max(map(len, node[ns.TEXT])) > LONG_TEXT
+    }
+    if not long_contexts:
+        return None
+    numbers: dict[_Window, int] = {}
+    lines = []
+    for node in nodes:
+        subject = name_blank_node(node.subject)
+        for pointer in _POINTERS:
+            for context in node[pointer]:
+                # A node that is its own context is read only once, and so needs no window.
+                texts = long_contexts.get(context, ()) if context != node.subject else ()
+                for text in texts:
+                    number = numbers.setdefault(_cut_window(text, node, read_number), len(numbers))
+                    lines.append(f"{subject} {pointer} <{_NAMESPACE}{number}> .")
+    deletion = f"""
+        DELETE {{ ?node ?pointer ?context }} WHERE {{
+            VALUES ?context {{ {" ".join(map(name_blank_node, long_contexts))} }}
+            ?node ?pointer ?context .
+            FILTER(?pointer IN ({", ".join(_POINTERS)}) && !sameTerm(?node, ?context))
+        }}"""
+    return Swap(deletion=deletion, turtle="\n".join(lines), quads=_describe_windows(numbers))
+
+
+def _cut_window(text: str, span: Node, read_number: ReadNumber) -> _Window:
+    # A faulty span may have any number of offsets, in any order, inside the text or not.
+    begins = [number for number in map(read_number, span[ns.BEGIN]) if number is not None]
+    ends = [number for number in map(read_number, span[ns.END]) if number is not None]
+    low, high = min(begins or ends or [0]), max(begins + ends or [0])
+    for own_text in span[ns.TEXT]:  # A sentence is as long as its text, whatever its end says.
+        high = max(high, max(begins, default=0) + len(own_text))
+    start = int(low - MARGIN) // STEP * STEP
+    stop = (int(high + MARGIN) // STEP + 1) * STEP
+    return _Window(text, start=min(max(start, 0), len(text)), stop=min(max(stop, 0), len(text)))
+
+
+def _describe_windows(numbers: dict[_Window, int]) -> list[Quad]:
+    has_text, has_start = to_store_iri(ns.TEXT), NamedNode(ns.expand(WINDOW_START))
+    quads = []
+    for window, number in numbers.items():
+        name = NamedNode(f"{_NAMESPACE}{number}")
+        quads.append(Quad(name, has_text, Literal(window.text[window.start : window.stop])))
+        quads.append(Quad(name, has_start, Literal(window.start)))
+    return quads
