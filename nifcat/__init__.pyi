@@ -1,10 +1,10 @@
 # The public names. Type checkers read this file, and so does `__init__.py` when it runs.
 # To add a name, add a relative import here and a row to the table in docs/python.md.
 
+from .annotation.agreement import Agreement as Agreement
 from .annotation.categorizer import categorize as categorize
 from .annotation.conversion import convert as convert
 from .annotation.merge_printing import format_merge as format_merge
-from .annotation.merging import Agreement as Agreement
 from .annotation.merging import Merge as Merge
 from .annotation.merging import Tie as Tie
 from .annotation.merging import merge as merge

@@ -1,18 +1,18 @@
 """Suggesting the categories that annotations lack."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Unpack
 
-from nifcat.annotation import english
-from nifcat.annotation.features import features_of, given
-from nifcat.annotation.labels import title_in
-from nifcat.annotation.model import DIMENSIONS, Model, bundled_model
+from nifcat.annotation.analysis import DEFAULT_PIPELINE, analyse_documents, load_pipeline
+from nifcat.annotation.classifier import DIMENSIONS, Classifiers, load_classifiers
+from nifcat.annotation.english import select_english
+from nifcat.annotation.features import Example, FindLabel, add_earlier_categories, make_examples
 from nifcat.corpus.links import NIL, normalize_link
-from nifcat.corpus.model import Annotation, Corpus
+from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.entities.mappings import read_labels
 from nifcat.formats.policy import ReadOptions, start_reading
@@ -23,13 +23,13 @@ from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
 from nifcat.validation.fixes import OVERLAP, overlaps
 
-Example = tuple[Annotation, list[str]]
+_EXAMPLES_AT_ONCE = 5000
 
 
 def categorize(
     source: SetLike,
     *,
-    model: StrPath = english.DEFAULT_PIPELINE,
+    model: StrPath = DEFAULT_PIPELINE,
     labels: Iterable[StrPath] = (),
     language: str | None = None,
     **options: Unpack[ReadOptions],
@@ -40,77 +40,96 @@ def categorize(
     with the spaCy pipeline `model`. `language` is that of the texts that do not state their own,
     and `labels` are files that give the names of entities. No category is ever changed.
     """
-    original = read(source, **options)
-    copies = [replace(d, annotations=list(map(replace, d.annotations))) for d in original.documents]
+    corpus = _copy_annotations(read(source, **options))
     label_files = tuple(map(Path, labels))
-    corpus = replace(original, documents=copies, files=original.files + label_files)
-    vocabulary = corpus.vocabulary
-    kinds = {annotation.categories for annotation in corpus.annotations()}
-    whole = {k for k in kinds if all(vocabulary.within(k, expand(f"fel:{d}")) for d in DIMENSIONS)}
-    lacking = [d for d in corpus.documents if any(a.categories not in whole for a in d.annotations)]
-    if documents := english.english_documents(lacking, language):
-        pipeline = english.load_pipeline(model)
-        label_of = labeller(corpus, label_files, start_reading(options).wiki)
-        analysed = zip(documents, english.analyses(pipeline, documents), strict=True)
+    corpus.files += label_files
+    incomplete = _find_incomplete_documents(corpus)
+    english = select_english(incomplete, language)
+    if english:
+        pipeline = load_pipeline(model)
+        find_label = make_label_finder(corpus, label_files, start_reading(options).wiki)
+        analysed = zip(english, analyse_documents(pipeline, english), strict=True)
         examples = (
             example
-            for document, analysis in track("Suggesting", analysed, len(documents))
-            for example in features_of(document, analysis, label_of)
+            for document, analysis in track("Suggesting", analysed, len(english))
+            for example in make_examples(document, analysis, find_label)
         )
-        while batch := list(islice(examples, 5000)):
-            suggest(batch, bundled_model(), vocabulary)
-        links = {a.link for document in documents for a in document.annotations}
-        if unnamed := sum(label_of(link) is None and normalize_link(link) != NIL for link in links):
-            notify(
-                f"No label for {pluralize(unnamed, 'entity', 'entities')}, which makes for weak "
-                "suggestions. Pass --labels FILE."
-            )
-    if others := len(lacking) - len(documents):
+        while some := list(islice(examples, _EXAMPLES_AT_ONCE)):
+            suggest_categories(some, load_classifiers(), corpus.vocabulary)
+        _warn_of_missing_labels(english, find_label)
+    if others := len(incomplete) - len(english):
         notify(
             f"Only overlap was filled in for {pluralize(others, 'document')} with no English text. "
             "If they are English after all, pass --language en."
         )
     with pause_collector():
         for _, annotation, overlap in overlaps(corpus):
-            if not vocabulary.within(annotation.categories, OVERLAP):
-                annotation.suggest(overlap, 1.0, vocabulary)
+            if not corpus.vocabulary.within(annotation.categories, OVERLAP):
+                annotation.suggest(overlap, 1.0, corpus.vocabulary)
     return corpus
 
 
-def labeller(
-    corpus: Corpus, files: Iterable[StrPath] = (), wiki: str = "en"
-) -> Callable[[str], str | None]:
-    """An entity's label: from the files, else the title in its link, else from the data."""
+def make_label_finder(corpus: Corpus, files: Iterable[StrPath] = (), wiki: str = "en") -> FindLabel:
+    """An entity's label comes from the files, else from the title in its link, else the data."""
     in_data = corpus.labels()
     in_files = read_labels(files, set(corpus.entities().values()), wiki)
 
     @cache
-    def label_of(link: str) -> str | None:
+    def find_label(link: str) -> str | None:
         target = corpus.followed(link)
-        if normalize_link(target) == NIL:
+        entity = normalize_link(target)
+        if entity == NIL:
             return None
-        return (
-            in_files.get(normalize_link(target))
-            or title_in(target)
-            or in_data.get(target)
-            or in_data.get(link)
-        )
+        site, _, title = entity.partition("/")
+        in_link = title.replace("_", " ") if site.endswith(".wikipedia.org") else None
+        return in_files.get(entity) or in_link or in_data.get(target) or in_data.get(link)
 
-    return label_of
+    return find_label
 
 
-def suggest(examples: Sequence[Example], model: Model, vocabulary: Vocabulary) -> None:
-    decided: list[list[str]] = [[] for _ in examples]
+def suggest_categories(
+    examples: Sequence[Example], classifiers: Classifiers, vocabulary: Vocabulary
+) -> None:
+    """Give each example's annotation a suggestion in each dimension where it has no category."""
+    decided: list[list[str]] = [[] for _ in examples]  # For each, the categories' names so far.
     for name in DIMENSIONS:
         dimension = expand(f"fel:{name}")
-        inputs = [
-            given(features, before) for (_, features), before in zip(examples, decided, strict=True)
-        ]
-        for (annotation, _), before, (category, confidence) in zip(
-            examples, decided, model[name].predict(inputs), strict=True
-        ):
+        guesses = classifiers[name].predict(list(map(add_earlier_categories, examples, decided)))
+        for example, earlier, guess in zip(examples, decided, guesses, strict=True):
+            annotation = example.annotation
             if stated := vocabulary.within(annotation.categories, dimension):
-                category = vocabulary.name(stated[0])
+                earlier.append(vocabulary.name(stated[0]))
             else:
-                annotation.suggest(expand(f"fel:{category}"), confidence, vocabulary)
-            before.append(category)
+                annotation.suggest(expand(f"fel:{guess.category}"), guess.probability, vocabulary)
+                earlier.append(guess.category)
+
+
+def _copy_annotations(corpus: Corpus) -> Corpus:
+    """A corpus whose annotations can be changed without changing the caller's."""
+    documents = [
+        replace(document, annotations=[replace(annotation) for annotation in document.annotations])
+        for document in corpus.documents
+    ]
+    return replace(corpus, documents=documents)
+
+
+def _find_incomplete_documents(corpus: Corpus) -> list[Document]:
+    """The documents with an annotation that lacks a category which the classifiers can suggest."""
+    dimensions = [expand(f"fel:{name}") for name in DIMENSIONS]
+
+    @cache
+    def is_complete(categories: tuple[str, ...]) -> bool:
+        return all(corpus.vocabulary.within(categories, dimension) for dimension in dimensions)
+
+    return [
+        d for d in corpus.documents if not all(is_complete(a.categories) for a in d.annotations)
+    ]
+
+
+def _warn_of_missing_labels(documents: Iterable[Document], find_label: FindLabel) -> None:
+    links = {annotation.link for document in documents for annotation in document.annotations}
+    if missing := sum(find_label(link) is None and normalize_link(link) != NIL for link in links):
+        notify(
+            f"No label for {pluralize(missing, 'entity', 'entities')}, which makes for weak "
+            "suggestions. Pass --labels FILE."
+        )

@@ -1,55 +1,51 @@
-"""Telling which documents are English, and having spaCy analyse them."""
+"""Telling which documents are English."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from nifcat.corpus.model import Document
-from nifcat.corpus.passages import cut_into_pieces
-from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify, pluralize
-from nifcat.runtime.output import StrPath
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
-
-DEFAULT_PIPELINE = "en_core_web_sm"
-PIECE = 20_000
-"""Characters that spaCy gets at once. Its memory grows by about 10 kB for each."""
-ENOUGH_WORDS = 40
-# Common in English, and hardly ever words of another language in Latin script.
-_MARKERS = re.compile(
+_SAMPLE_LENGTH = 5000
+_ENOUGH_WORDS = 40
+"""With this many words, a text can be judged on its own."""
+# These are common in English, and hardly ever words of another language in Latin script.
+_ENGLISH_WORDS = re.compile(
     "the|of|and|to|with|that|from|by|for|his|its|this|which|have|has|are|were|been|at|it"
 )
-_OTHER_MARKERS = re.compile(
+_FOREIGN_WORDS = re.compile(
     "der|die|das|und|ist|von|mit|nicht|ein|eine|den|el|los|las|del|que|y|en|por|una|es|le|les|des"
     "|est|et|du|dans|une|il|di|che|della|da|em|uma|het|een|zijn|och|jest|yang|dan|bir"
 )
 
 
-def _evidence(text: str) -> tuple[int, int, int]:
-    """Of the words with no capital: those that speak for English, those against it, and all."""
-    words = [word for word in re.findall(r"[^\W\d_]+", text[:5000]) if not word[0].isupper()]
-    english = sum(map(bool, map(_MARKERS.fullmatch, words)))
-    foreign = sum(not word.isascii() or bool(_OTHER_MARKERS.fullmatch(word)) for word in words)
-    return english, foreign, len(words)
+class _Evidence(NamedTuple):
+    """Counts of a text's words. Those with a capital are left out, since names tell nothing."""
+
+    english: int
+    foreign: int
+    words: int
 
 
-def english_documents(documents: Sequence[Document], language: str | None) -> list[Document]:
-    """By each one's own language tag, else by `language`, else by its function words."""
-    evidence = {d.iri: _evidence(d.text or "") for d in documents if not (d.language or language)}
-    english, foreign, words = map(sum, zip((0, 0, 0), *evidence.values(), strict=True))
-    mostly = english > max(foreign, 0.04 * words)
+def select_english(documents: Sequence[Document], language: str | None) -> list[Document]:
+    """The English documents, by their own tag, else by `language`, else by their function words."""
+    evidence = {
+        document.iri: _gather_evidence(document.text or "")
+        for document in documents
+        if not (document.language or language)
+    }
+    total = _Evidence(
+        english=sum(counts.english for counts in evidence.values()),
+        foreign=sum(counts.foreign for counts in evidence.values()),
+        words=sum(counts.words for counts in evidence.values()),
+    )
+    is_mostly_english = total.english > max(total.foreign, 0.04 * total.words)
 
     def is_english(document: Document) -> bool:
         if stated := document.language or language:
             return stated.lower().partition("-")[0] in ("en", "eng")
-        english, foreign, words = evidence[document.iri]
-        if foreign > english or (words >= ENOUGH_WORDS and english < 0.02 * words):
-            return False
-        # A short text may have no function word at all, so it goes with the rest.
-        return mostly or (words >= ENOUGH_WORDS and english > 0.1 * words)
+        return _looks_english(evidence[document.iri], is_mostly_english)
 
     chosen = [document for document in documents if document.text and is_english(document)]
     if guessed := sum(document.iri in evidence for document in chosen):
@@ -57,34 +53,22 @@ def english_documents(documents: Sequence[Document], language: str | None) -> li
     return chosen
 
 
-def load_pipeline(name: StrPath) -> "Language":
-    try:
-        import spacy
-    except ImportError:
-        raise SettingError(
-            "categorize needs spaCy. In nifcat's folder, run: pip install '.[categorize]' && "
-            f"python -m spacy download {DEFAULT_PIPELINE}"
-        ) from None
-    try:
-        pipeline = spacy.load(str(name), exclude=["lemmatizer"])
-    except (OSError, ValueError, AttributeError):
-        raise SettingError(
-            f"cannot load the spaCy pipeline {name}. Run: python -m spacy download "
-            f"{DEFAULT_PIPELINE}, or pass --model with a pipeline's name or folder."
-        ) from None
-    if pipeline.lang != "en" or not pipeline("It works.").has_annotation("TAG"):
-        raise SettingError(
-            f"{name} is not an English pipeline with a tagger, which suggestions need."
-        )
-    return pipeline
+def _gather_evidence(text: str) -> _Evidence:
+    words = re.findall(r"[^\W\d_]+", text[:_SAMPLE_LENGTH])
+    words = [word for word in words if not word[0].isupper()]
+    return _Evidence(
+        english=sum(1 for word in words if _ENGLISH_WORDS.fullmatch(word)),
+        foreign=sum(1 for word in words if not word.isascii() or _FOREIGN_WORDS.fullmatch(word)),
+        words=len(words),
+    )
 
 
-def analyses(pipeline: "Language", documents: Sequence[Document]) -> Iterator["Doc"]:
-    from spacy.tokens import Doc
-
-    texts = (document.text or "" for document in documents)
-    cut = [[text[b:e] for b, e in cut_into_pieces(text, 0, len(text), PIECE)] for text in texts]
-    analysed = pipeline.pipe((piece for parts in cut for piece in parts), batch_size=32)
-    for parts in cut:
-        docs = [next(analysed) for _ in parts]
-        yield (docs[0] if len(docs) == 1 else Doc.from_docs(docs, ensure_whitespace=False))
+def _looks_english(evidence: _Evidence, set_is_mostly_english: bool) -> bool:
+    if evidence.foreign > evidence.english:
+        return False
+    if evidence.words < _ENOUGH_WORDS:
+        # A short text may have no function word at all, so it goes with the rest of its set.
+        return set_is_mostly_english
+    if set_is_mostly_english:
+        return evidence.english >= 0.02 * evidence.words
+    return evidence.english > 0.1 * evidence.words

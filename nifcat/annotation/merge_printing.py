@@ -1,38 +1,46 @@
 """What a merge found, for people and as JSON."""
 
-from typing import TYPE_CHECKING
-
+from nifcat.annotation.merging import Merge, Tie
+from nifcat.runtime.errors import SettingError
 from nifcat.runtime.json_text import format_json
 from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw_table, strip_controls
 
-if TYPE_CHECKING:
-    from nifcat.annotation.merging import Merge
 
-
-def format_merge(merge: "Merge", format: str = "table") -> str:
+def format_merge(merge: Merge, format: str = "table") -> str:
     """The agreement between the sets and the ties to review, as `table` or `json`."""
     if format == "json":
-        data = {"agreements": [row._asdict() for row in merge.agreements], "alphas": merge.alphas}
-        return format_json(data | {"ties": [tie._asdict() for tie in merge.ties]})
-    pairs = [
+        return format_json(
+            {
+                "agreements": [agreement._asdict() for agreement in merge.agreements],
+                "alphas": merge.alphas,
+                "ties": [tie._asdict() for tie in merge.ties],
+            }
+        )
+    if format != "table":
+        raise SettingError(f"unknown format {format!r}. Choose from table, json.")
+    tables = _tabulate_agreements(merge), _tabulate_alphas(merge)
+    parts = [draw_table(table, "table") for table in tables]
+    if merge.ties:
+        parts.append("".join(map(_format_tie, merge.ties)))
+    return "\n".join(parts)
+
+
+def _tabulate_agreements(merge: Merge) -> Table:
+    rows = [
         Row(f"{a.first} – {a.second}", [Cell(f"{a.spans:.2f}"), Cell(f"{a.links:.2f}")])
         for a in merge.agreements
     ]
-    alphas = [
-        Row(name, [Cell("–" if alpha is None else f"{alpha:.2f}")])
-        for name, alpha in merge.alphas.items()
+    return Table("Agreement", [Group("", ("Spans (F1)", "Links"))], [Section("", rows)])
+
+
+def _tabulate_alphas(merge: Merge) -> Table:
+    rows = [
+        Row(dimension, [Cell("–" if alpha is None else f"{alpha:.2f}")])
+        for dimension, alpha in merge.alphas.items()
     ]
-    tables = (
-        Table("Agreement", [Group("", ("Spans (F1)", "Links"))], [Section("", pairs)]),
-        Table("Dimension", [Group("", ("Krippendorff's α",))], [Section("", alphas)]),
-    )
-    ties = [
-        strip_controls(
-            f"Tie: {t.document} {t.begin}-{t.end} {t.mention!r}: {' or '.join(t.categories)}"
-        )
-        + "\n"
-        for t in merge.ties
-    ]
-    return "\n".join(
-        filter(None, [*(draw_table(table, "table") for table in tables), "".join(ties)])
-    )
+    return Table("Dimension", [Group("", ("Krippendorff's α",))], [Section("", rows)])
+
+
+def _format_tie(tie: Tie) -> str:
+    place = f"{tie.document} {tie.begin}-{tie.end} {tie.mention!r}"
+    return strip_controls(f"Tie: {place}: {' or '.join(tie.categories)}") + "\n"

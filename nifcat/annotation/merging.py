@@ -1,11 +1,13 @@
 """Joining several people's annotations of the same documents."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple, Unpack
 
+from nifcat.annotation.agreement import Agreement, compute_alpha, measure_agreement
+from nifcat.annotation.voting import Ballot, decide_ballot, list_confirmed
 from nifcat.corpus.links import normalize_link
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.pairing import check_names, pair
@@ -13,26 +15,12 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.runtime.errors import MismatchError, SettingError
-from nifcat.runtime.feedback import silence_notices
-from nifcat.scoring.evaluation import evaluate
-from nifcat.scoring.scores import ALL, ratio
-from nifcat.validation.fixes import OVERLAP, overlaps
+from nifcat.validation.fixes import overlaps
 
-Versions = dict[str, Document]
+_Versions = dict[str, Document]
 """One document as each set has it, by the set's name."""
-Votes = dict[str, Annotation]
-"""One span and entity as each set has it."""
-
-
-class Agreement(NamedTuple):
-    """How far two sets agree, on the documents that both have."""
-
-    first: str
-    second: str
-    spans: float
-    """The F1 of one's spans against the other's."""
-    links: float
-    """The share of their common spans on which they have an entity in common."""
+_Votes = dict[str, Annotation]
+"""One entity on one span as each set has it, by the set's name."""
 
 
 class Tie(NamedTuple):
@@ -66,130 +54,115 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
         raise SettingError("give at least two sets to merge.")
     corpora = read_all(sets, **options)
     check_names([corpus.name for corpus in corpora])
-    merged = Corpus(name, vocabulary=corpora[0].vocabulary)
-    versions = _align(corpora, merged)
-    ballots, ties, categorised = [], [], set()
+    vocabulary = corpora[0].vocabulary
+    merged = Corpus(name, vocabulary=vocabulary)
+    versions: dict[str, _Versions] = defaultdict(dict)
+    for corpus in corpora:
+        for document in _add_documents(corpus, merged):
+            versions[document.iri][corpus.name] = document
+        _add_other_data(corpus, merged)
+    _check_shared_documents(corpora, versions.values())
+
+    ballots, ties = [], []
+    categorised = set()  # The ids of the merged annotations to which any set gave a category.
     for document in merged.documents:
-        for degree, votes in _ballots(versions[document.iri], merged):
-            ballots.append(votes)
-            annotation, tied = _decide(votes, degree, merged.vocabulary)
+        for ballot in _collect_ballots(versions[document.iri], merged):
+            ballots.append(ballot)
+            annotation, tied = decide_ballot(ballot, vocabulary)
             document.annotations.append(annotation)
-            if any(vote.categories for vote in votes.values()):
+            ties += [_describe_tie(document, annotation, categories) for categories in tied]
+            if any(vote.categories for vote in ballot.votes):
                 categorised.add(id(annotation))
-            place = document.iri, annotation.begin, annotation.end, document.anchor(annotation)
-            ties += [Tie(*place, annotation.link, categories) for categories in tied]
     # Spans from different sets nest in new ways, so nobody's overlap categories hold any more.
-    for _, a, overlap in overlaps(merged):
-        if id(a) in categorised:
-            a.categories = merged.vocabulary.most_specific([*a.categories, overlap])
-    alphas = {
-        d.label: _alpha(ballots, d.iri, merged.vocabulary) for d in merged.vocabulary.dimensions
-    }
-    return Merge(merged, list(_agreements(corpora, versions)), alphas, ties)
-
-
-def _align(corpora: Sequence[Corpus], merged: Corpus) -> dict[str, Versions]:
-    """Give `merged` every document once, and the sets' other data."""
-    versions: dict[str, Versions] = defaultdict(dict)
-    for corpus in corpora:
-        twins = (
-            {id(document): iri for iri, document in pair(merged, corpus).items()}
-            if merged.documents
-            else {}
-        )
-        by_iri = {document.iri: document for document in merged.documents}
-        for document in corpus.documents:
-            iri = twins.get(id(document), document.iri)
-            versions[iri][corpus.name] = replace(document, iri=iri)
-            if iri in by_iri:
-                by_iri[iri].text = by_iri[iri].text or document.text
-            else:
-                merged.documents.append(replace(document, annotations=[]))
-        merged.files += corpus.files
-        merged.same_as |= corpus.same_as
-        for subject, statements in corpus.descriptions.items():
-            if subject != f"<{corpus.iri}>":
-                merged.descriptions[subject] = merged.descriptions.get(subject, ()) + statements
-    for corpus in corpora:
-        if not any(corpus.name in sets and len(sets) > 1 for sets in versions.values()):
-            raise MismatchError(f"{corpus.name} shares no document with the other sets.")
-    return versions
-
-
-def _ballots(versions: Versions, merged: Corpus) -> Iterator[tuple[float, Votes]]:
-    spans: dict[tuple[int, int], dict[str, Votes]] = defaultdict(lambda: defaultdict(dict))
-    for name, document in versions.items():
-        for a in document.annotations:
-            spans[a.begin, a.end][normalize_link(merged.followed(a.link))].setdefault(name, a)
-    for _, entities in sorted(spans.items()):
-        marked = {name for votes in entities.values() for name in votes}
-        for votes in entities.values():
-            yield len(marked) / len(versions), votes
-
-
-def _decide(
-    votes: Votes, degree: float, vocabulary: Vocabulary
-) -> tuple[Annotation, list[list[str]]]:
-    voters = list(votes.values())
-    types = tuple(sorted({name for a in voters for name in a.types}))
-    result = replace(
-        voters[0], categories=(), suggested=(), confidence=None, degree=degree, types=types
+    for _, annotation, overlap in overlaps(merged):
+        if id(annotation) in categorised:
+            annotation.categories = vocabulary.most_specific([*annotation.categories, overlap])
+    return Merge(
+        corpus=merged,
+        agreements=list(_compare_pairs(corpora, versions.values())),
+        alphas={
+            dimension.label: compute_alpha(_list_judgements(ballots, dimension.iri, vocabulary))
+            for dimension in vocabulary.dimensions
+        },
+        ties=ties,
     )
-    ties = []
-    for dimension in vocabulary.dimensions:
-        # A person's word counts before any number of suggestions.
-        tally = Counter(c for a in voters for c in _confirmed(a, dimension.iri, vocabulary))
-        tally = tally or Counter(
-            c for a in voters for c in vocabulary.within(a.categories, dimension.iri)
-        )
-        if not tally or dimension.iri == OVERLAP:
-            continue
-        best = [c for c in vocabulary.categories if tally[c] == max(tally.values())]
-        # A category that only nifcat ever gave is still a suggestion.
-        doubts = [dict(a.suggested).get(best[0]) for a in voters if best[0] in a.categories]
-        if len(best) > 1:
-            ties.append([vocabulary.name(category) for category in best])
-            result.suggest(best[0], round(tally[best[0]] / tally.total(), 3), vocabulary)
-        elif None not in doubts:
-            result.suggest(best[0], max(filter(None, doubts), default=0), vocabulary)
+
+
+def _add_documents(corpus: Corpus, merged: Corpus) -> list[Document]:
+    """Give `merged` the documents that it lacks, still without annotations.
+
+    This returns the corpus's own documents, under the IRIs that they have in `merged`.
+    """
+    paired = pair(merged, corpus) if merged.documents else {}
+    merged_iris = {id(document): iri for iri, document in paired.items()}
+    known = {document.iri: document for document in merged.documents}
+    renamed = []
+    for document in corpus.documents:
+        iri = merged_iris.get(id(document), document.iri)
+        renamed.append(replace(document, iri=iri))
+        if iri in known:
+            known[iri].text = known[iri].text or document.text
         else:
-            result.categories = vocabulary.most_specific([*result.categories, best[0]])
-    return result, ties
+            merged.documents.append(replace(document, annotations=[]))
+    return renamed
 
 
-def _confirmed(annotation: Annotation, dimension: str, vocabulary: Vocabulary) -> list[str]:
-    suggested = dict(annotation.suggested)
-    return [c for c in vocabulary.within(annotation.categories, dimension) if c not in suggested]
+def _add_other_data(corpus: Corpus, merged: Corpus) -> None:
+    merged.files += corpus.files
+    merged.same_as |= corpus.same_as
+    for subject, statements in corpus.descriptions.items():
+        if subject != f"<{corpus.iri}>":  # What a set says of itself is not true of the merge.
+            merged.descriptions[subject] = merged.descriptions.get(subject, ()) + statements
 
 
-def _alpha(ballots: Sequence[Votes], dimension: str, vocabulary: Vocabulary) -> float | None:
-    from nltk.metrics.agreement import AnnotationTask
+def _check_shared_documents(corpora: Sequence[Corpus], documents: Iterable[_Versions]) -> None:
+    sharing = {name for versions in documents if len(versions) > 1 for name in versions}
+    for corpus in corpora:
+        if corpus.name not in sharing:
+            raise MismatchError(f"{corpus.name} shares no document with the other sets.")
 
-    judgements = []
-    for item, votes in enumerate(ballots):
-        given = [
-            (name, item, c)
-            for name, a in votes.items()
-            for c in _confirmed(a, dimension, vocabulary)[:1]
-        ]
-        if len(given) > 1:
-            judgements += given
-    # With one category in use, agreement by chance is total, and α has no value.
-    return (
-        float(AnnotationTask(judgements).alpha()) if len({j[2] for j in judgements}) > 1 else None
+
+def _collect_ballots(versions: _Versions, merged: Corpus) -> Iterator[Ballot]:
+    """One ballot for each entity on each span of a document, in text order."""
+    by_span: dict[tuple[int, int], dict[str, _Votes]] = defaultdict(lambda: defaultdict(dict))
+    for name, document in versions.items():
+        for annotation in document.annotations:
+            entity = normalize_link(merged.followed(annotation.link))
+            by_span[annotation.begin, annotation.end][entity].setdefault(name, annotation)
+    for _, by_entity in sorted(by_span.items()):
+        marked_by = {name for votes in by_entity.values() for name in votes}
+        for votes in by_entity.values():
+            yield Ballot(votes=list(votes.values()), degree=len(marked_by) / len(versions))
+
+
+def _describe_tie(document: Document, annotation: Annotation, categories: list[str]) -> Tie:
+    return Tie(
+        document=document.iri,
+        begin=annotation.begin,
+        end=annotation.end,
+        mention=document.anchor(annotation),
+        link=annotation.link,
+        categories=categories,
     )
 
 
-def _agreements(corpora: Sequence[Corpus], versions: dict[str, Versions]) -> Iterator[Agreement]:
-    for two in combinations(corpora, 2):
-        shared = [sets for sets in versions.values() if all(corpus.name in sets for corpus in two)]
-        first, second = sorted(
-            (replace(c, documents=[sets[c.name] for sets in shared]) for c in two),
-            key=lambda c: not c.size,
+def _list_judgements(
+    ballots: Iterable[Ballot], dimension: str, vocabulary: Vocabulary
+) -> Iterator[list[str]]:
+    """For each ballot, the category that each person gave. Of several, the first counts."""
+    for ballot in ballots:
+        confirmed = (list_confirmed(vote, dimension, vocabulary) for vote in ballot.votes)
+        yield [categories[0] for categories in confirmed if categories]
+
+
+def _compare_pairs(
+    corpora: Sequence[Corpus], documents: Collection[_Versions]
+) -> Iterator[Agreement]:
+    for first, second in combinations(corpora, 2):
+        shared = [v for v in documents if first.name in v and second.name in v]
+        agreement = measure_agreement(
+            replace(first, documents=[versions[first.name] for versions in shared]),
+            replace(second, documents=[versions[second.name] for versions in shared]),
         )
-        if first.size:
-            with silence_notices():
-                evaluation = evaluate(first, second)
-            common, linked = evaluation.score(second.name, ALL), evaluation.score(second.name)
-            spans = ratio(2 * common.predicted, linked.gold + linked.predicted)
-            yield Agreement(first.name, second.name, spans, common.precision)
+        if agreement:
+            yield agreement

@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 import nifcat
-from nifcat.annotation import english
-from nifcat.annotation.labels import relation
-from nifcat.annotation.model import MODEL
+from nifcat.annotation import analysis, english
+from nifcat.annotation.classifier import MODEL_FILE
+from nifcat.annotation.name_matching import find_relation
 from tests.support.basics import FEL, run, run_json
 
 pytestmark = pytest.mark.usefixtures("example")
@@ -107,8 +107,7 @@ def test_the_guess_of_the_language_on_real_corpora(data):
     }
     for name, size in sizes.items():
         assert (
-            len(english.english_documents(nifcat.read(data / "wild" / name).documents, None))
-            == size
+            len(english.select_english(nifcat.read(data / "wild" / name).documents, None)) == size
         )
 
 
@@ -129,11 +128,11 @@ def test_labels_come_from_a_file(pipeline, notices):
 
 
 def test_a_long_text_is_analysed_in_pieces(pipeline, monkeypatch):
-    monkeypatch.setattr(english, "PIECE", 60)
+    monkeypatch.setattr(analysis, "LONGEST_PIECE", 60)
     documents = nifcat.read("uncategorised.csv").documents
-    assert [d.text for d in english.analyses(english.load_pipeline(pipeline), documents)] == [
-        d.text for d in documents
-    ]
+    assert [
+        d.text for d in analysis.analyse_documents(analysis.load_pipeline(pipeline), documents)
+    ] == [d.text for d in documents]
 
 
 def test_a_missing_model_or_extra_gives_the_install_command(pipeline, monkeypatch):
@@ -158,9 +157,9 @@ def test_real_corpora_go_all_the_way(data, pipeline, source, system):
 
 
 def test_the_model_holds_only_words_of_our_own_code():
-    code = "".join(file.read_text() for file in MODEL.parent.glob("*.py"))
+    code = "".join(file.read_text() for file in MODEL_FILE.parent.glob("*.py"))
     features = " ".join(
-        name for part in json.loads(MODEL.read_text()).values() for name in part["weights"]
+        name for part in json.loads(MODEL_FILE.read_text()).values() for name in part["weights"]
     )
     # spaCy's tags are in capitals, and its dependency roles follow role=.
     words = set(re.findall(r"\b[a-z]+\b", re.sub(r"role=\w+", "", features)))
@@ -180,7 +179,7 @@ def test_the_model_holds_only_words_of_our_own_code():
     ],
 )
 def test_relations_to_the_label(mention, label, expected):
-    assert relation(mention, label) == expected
+    assert find_relation(mention, label) == expected
 
 
 def test_a_short_foreign_text_among_english_ones_is_told_apart(notices):
@@ -190,5 +189,5 @@ def test_a_short_foreign_text_among_english_ones_is_told_apart(notices):
         "Paris won.",
     )
     documents = [nifcat.Document(f"urn:d:{n}", text) for n, text in enumerate(texts)]
-    assert english.english_documents(documents, None) == documents[::2]
+    assert english.select_english(documents, None) == documents[::2]
     assert "Took 2 documents" in notices.text

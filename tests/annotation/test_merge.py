@@ -1,6 +1,12 @@
+import pickle
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nltk.metrics.agreement import AnnotationTask
 
 import nifcat
+from nifcat.annotation.agreement import compute_alpha
 from tests.support.basics import FEL, run
 
 TEXT = "New York said it won"
@@ -69,6 +75,31 @@ def test_krippendorffs_alpha():
         "Overlap": None,
         "Reference": None,
     }
+
+
+@given(st.lists(st.lists(st.sampled_from("abcd"), max_size=5), max_size=12))
+def test_alpha_is_nltks(items):
+    judgements = [
+        (coder, item, category)
+        for item, categories in enumerate(items)
+        for coder, category in enumerate(categories)
+        if len(categories) > 1
+    ]
+    if len({category for _, _, category in judgements}) < 2:
+        assert compute_alpha(items) is None
+    else:
+        assert compute_alpha(items) == pytest.approx(AnnotationTask(judgements).alpha())
+
+
+def test_a_merge_can_be_pickled():
+    merged = nifcat.merge(*SETS)
+    assert merged.ties
+    assert pickle.loads(pickle.dumps(merged)) == merged
+
+
+def test_an_unknown_format_is_refused():
+    with pytest.raises(nifcat.SettingError, match=r"unknown format 'csv'\. Choose from table"):
+        nifcat.format_merge(nifcat.merge(*SETS), "csv")
 
 
 def test_the_command_lists_ties_and_refuses_unrelated_sets(example):
