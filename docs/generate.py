@@ -9,10 +9,16 @@ from nifcat.validation.rules import load_shapes
 
 ROOT = Path(__file__).parent.parent
 TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif": "Texts and spans"}
+"""The heading for each file in shapes/."""
+INTRODUCTION = """# Rules
+
+[`nifcat validate`](validation.md) checks these rules. A violation fails the data, a warning fails
+it only with `--strict`, and an info is only a note. `docs/generate.py` writes this page from the
+files in [`shapes/`](../shapes)."""
 
 
-def rule_reference():
-    lines = ["# Rules", "", "Generated from [`shapes/`](../shapes) by `docs/generate.py`."]
+def format_rule_reference():
+    lines = [INTRODUCTION]
     for topic, shapes in groupby(load_shapes().values(), lambda shape: shape.topic):
         lines += ["", f"## {TOPICS[topic]}", "", "| Rule | Severity | What must hold | Remedy |"]
         lines.append("|---|---|---|---|")
@@ -24,7 +30,7 @@ def rule_reference():
 
 def generate(root):
     (root / "docs").mkdir(exist_ok=True)
-    (root / "docs/rules.md").write_text(rule_reference(), "utf-8")
+    (root / "docs/rules.md").write_text(format_rule_reference(), "utf-8")
     sets = [EXAMPLE / "gold.ttl", *sorted(EXAMPLE.glob("systems/*"))]
     about = nifcat.Publication.from_file(EXAMPLE / "metadata.toml")
     nifcat.publish(*sets, to=root / "dumps", publication=about)

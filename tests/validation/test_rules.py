@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,11 +16,11 @@ from nifcat.datasets.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES, expand_term
 from nifcat.runtime.resources import ONTOLOGY
 from nifcat.sparql import embedded
-from nifcat.validation import checks, overlap_groups, windows
+from nifcat.validation import checks, overlap_groups, rules, windows
 from nifcat.validation.compiler import compile_shape
 from nifcat.validation.rules import load_shapes, read_shapes_text
 from nifcat.validation.stand_ins import StandIn, read_stand_in
-from tests.support.basics import HEADER, save
+from tests.support.basics import HEADER, ROOT, context, mention, save
 from tests.validation.rule_fixtures import FIXTURES, GOOD
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -118,6 +119,20 @@ def test_both_engines_agree_on_random_corruptions(seed, monkeypatch):
         corrupt(lines, rng)
     found = findings(save("in.ttl", *(" ".join(line) + " .\n" for line in lines)))
     assert len({finding[0] for finding in found}) >= 3
+
+
+def test_the_rule_that_the_docs_show_works(here, monkeypatch):
+    page = (ROOT / "docs/validation.md").read_text("utf-8")
+    shutil.copytree(rules.SHAPES, "shapes")
+    save("shapes/new.ttl", re.search(r"```turtle\n(.*?)```", page, re.S)[1])
+    monkeypatch.setattr(rules, "SHAPES", here / "shapes")
+    text = context("word " * 1000 + "New\nYork")
+    load_shapes.cache_clear()
+    try:
+        found = findings(save("in.ttl", text, mention(5000, 5003, None), mention(5000, 5008, None)))
+    finally:
+        load_shapes.cache_clear()
+    assert [f[2] for f in found if f[0] == "span-line-break"] == [4]
 
 
 def test_a_shape_that_does_not_compile_goes_to_pyshacl(monkeypatch):
