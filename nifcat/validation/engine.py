@@ -53,7 +53,8 @@ def run_queries(
 ) -> Iterator[BatchRows]:
     """Run every shape's query on each batch of the graph."""
     background = write_background(vocabulary, graph)
-    # The rules that need the real contexts come first, since a swap is never undone.
+    # The rules that need the real contexts come first, since a swap is never undone. Overlap
+    # groups come last, since they replace every context, whether it is real or a window.
     stages: dict[StandIn | None, dict[str, str]] = {stage: {} for stage in (None, *StandIn)}
     for shape, query in compiled:
         stages[read_stand_in(shape)][shape.rule.name] = query

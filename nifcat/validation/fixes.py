@@ -18,7 +18,6 @@ OVERLAP = ns.expand("fel:OverlapClass")
 """The IRI of the overlap dimension."""
 _NO_OVERLAP = ns.expand("fel:NoOverlap")
 _OVERLAP_RULE = "overlap-category"
-_INTEGER = ns.expand_term("xsd:integer")
 _SPAN_LAYOUT = get_layout((ns.CONTEXT, ns.BEGIN, ns.END, ns.LINK, ns.TYPE))
 
 
@@ -118,7 +117,7 @@ def overlaps(corpus: Corpus) -> Iterator[AnnotationOverlap]:
     """
     graph = Graph()
     for number, document in enumerate(corpus.documents):
-        for begin, end in document.mentions():
+        for begin, end in {(a.begin, a.end) for a in document.annotations}:
             node = _make_span_node(number, begin, end)
             graph.nodes[node.subject] = node
     shape = load_shapes()[_OVERLAP_RULE]
@@ -142,8 +141,8 @@ def _name_span(document_number: int, begin: int, end: int) -> str:
 def _make_span_node(document_number: int, begin: int, end: int) -> Node:
     objects = (
         f"<document:{document_number}>",
-        f'"{begin}"^^{_INTEGER}',
-        f'"{end}"^^{_INTEGER}',
+        f'"{begin}"',  # The rule casts offsets to integers, and plain strings load more quickly.
+        f'"{end}"',
         "<any:entity>",
         f"<{_NO_OVERLAP}>",
     )

@@ -92,23 +92,24 @@ def test_renaming_every_variable_changes_neither_findings_nor_work(validate_coun
 
 
 def measure_growth(validate_counting):
-    """How many times the work grows when a book gets twice as long."""
+    """How many times each kind of work grows when a book gets twice as long."""
     short, long = (validate_counting(write_book(size))[1] for size in (150, 300))
-    return max(long[kind] / short[kind] for kind in short)
+    return {kind: long[kind] / short[kind] for kind in short}
 
 
 def test_the_work_is_linear_in_the_length_of_a_book(validate_counting):
-    assert measure_growth(validate_counting) < 2.3
+    assert max(measure_growth(validate_counting).values()) < 2.3
 
 
-@pytest.mark.parametrize("swap", ["swap_in_windows", "swap_in_groups"])
 def test_without_stand_ins_the_findings_are_the_same_and_the_work_is_quadratic(
-    validate_counting, monkeypatch, swap
+    validate_counting, monkeypatch
 ):
     findings = nifcat.validate(write_book(300)).findings
-    monkeypatch.setattr(batches, swap, lambda *_: None)
+    monkeypatch.setattr(batches, "swap_in_windows", lambda *_: None)
+    assert measure_growth(validate_counting)["characters"] > 3
+    monkeypatch.setattr(batches, "swap_in_groups", lambda *_: None)
+    assert measure_growth(validate_counting)["calls"] > 3
     assert nifcat.validate(write_book(300)).findings == findings
-    assert measure_growth(validate_counting) > 3
 
 
 def test_every_query_is_run_as_it_is_written():
