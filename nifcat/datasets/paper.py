@@ -1,11 +1,10 @@
 """Downloading the paper's corpora and system outputs from where their authors published them."""
 
+import hashlib
 import tomllib
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pooch
 import requests
 
 from nifcat.runtime.digests import hash_file
@@ -54,35 +53,31 @@ def fetch(directory: StrPath = "paper", mirror: str | None = None) -> list[Path]
     """
     files = list_paper_files()
     base = redact_url(check_url(mirror or GITHUB)).rstrip("/")
-    pooch.get_logger().setLevel("WARNING")
     for file in track("Fetching", files, len(files)):
         target = Path(directory, file.name)
         if not target.is_file():
-            cached = _fetch_into_cache(file, f"{base}/{file.address}")
-            with open_output(target) as out:
-                out.write(cached.read_bytes())
+            _save(target, _load_content(file, f"{base}/{file.address}"))
         elif hash_file(target) != file.sha256:
             raise OutputError(f"{target} is not the published file. Move it away first.")
     return [Path(directory, file.name) for file in files]
 
 
-def _fetch_into_cache(file: PaperFile, url: str) -> Path:
+def _load_content(file: PaperFile, url: str) -> bytes:
+    """Take the file from the cache, or else download it and cache it."""
     cached = find_cache_folder() / "paper" / file.name
-    retrieve = partial(
-        pooch.retrieve, url, file.sha256, cached.name, cached.parent, downloader=_download
-    )
+    if cached.is_file() and hash_file(cached) == file.sha256:
+        return cached.read_bytes()
     try:
-        call_with_retries(retrieve)
-    except (ServiceError, OSError, ValueError) as error:
-        cause = "its checksum is wrong" if "hash of downloaded" in str(error) else error
+        content = call_with_retries(lambda: _download(url, file.sha256))
+    except ServiceError as error:
         raise ServiceError(
-            f"could not fetch {url}: {cause}. Try again, or pass --mirror URL."
+            f"could not fetch {url}: {error}. Try again, or pass --mirror URL."
         ) from error
-    return cached
+    _save(cached, content)
+    return content
 
 
-def _download(url: str, target: str, _cache: object) -> None:
-    """Save one file where pooch asks for it. pooch then checks it and moves it into the cache."""
+def _download(url: str, sha256: str) -> bytes:
     try:
         with open_session() as session:
             response = session.get(url, timeout=30)
@@ -92,4 +87,11 @@ def _download(url: str, target: str, _cache: object) -> None:
         raise TransientError(f"HTTP {response.status_code}", read_retry_after(response))
     if not response.ok:
         raise ServiceError(f"HTTP {response.status_code}")
-    Path(target).write_bytes(response.content)
+    if hashlib.sha256(response.content).hexdigest() != sha256:
+        raise ServiceError("its checksum is wrong")
+    return response.content
+
+
+def _save(path: Path, content: bytes) -> None:
+    with open_output(path) as out:
+        out.write(content)

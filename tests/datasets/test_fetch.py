@@ -27,6 +27,15 @@ def test_files_are_fetched_once_and_then_come_from_the_cache(data, here):
             ).read_bytes()
 
 
+def test_a_damaged_file_in_the_cache_is_not_handed_out(here):
+    cached = here / "cache/paper" / list_paper_files()[0].name
+    cached.parent.mkdir(parents=True)
+    cached.write_text("damaged")
+    with http_server(lambda _: (404, "")) as url:
+        run("fetch", "--mirror", url, status=2)
+    assert not (here / "paper").exists()
+
+
 @pytest.mark.parametrize(("status", "message"), [(200, "checksum is wrong"), (404, "404")])
 def test_a_bad_download_leaves_nothing(here, status, message):
     with http_server(lambda _: (status, "something else")) as url:
