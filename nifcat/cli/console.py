@@ -40,7 +40,7 @@ def say(message: str) -> None:
         width = shutil.get_terminal_size().columns
         wrap = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
         lines = [wrap.fill(line) for line in lines]
-    print(*lines, sep="\n", file=sys.stderr)
+    print(*lines, sep="\n", file=sys.stderr, flush=True)
 
 
 def _wait_for_bar() -> None:
