@@ -1,6 +1,7 @@
 """When two links are the same entity, and what a link typed by hand means."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import quote, unquote
@@ -22,10 +23,12 @@ _ARTICLE = re.compile(
 _ITEM = re.compile(
     r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?([Qq]\d+)"
 )
-_NIL_ADDRESS = re.compile(r"/notInWiki/|/NIL/|/wiki/NotInLexico$")
+_NIL_ADDRESS = re.compile(
+    r"/notInWiki/|/NIL/|/wiki/NotInLexico$|^https?://(aksw\.org/unknown_entity|example\.org/unknown)/"
+)
 _NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
 ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
-# What programs and spreadsheets write for a missing value, and what no Wikipedia title holds.
+# This matches what programs write for a missing value, and characters that no title may hold.
 NO_TITLE = re.compile(
     r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
 )
@@ -42,28 +45,38 @@ def normalize_link(link: str) -> str:
     'en.wikipedia.org/AC/DC'
     """
     if article := _ARTICLE.fullmatch(link):
-        title = _decoded(article[3])
+        title = _decode(article[3])
         if title == "NotInLexico":
             return NIL
         language = (article[1] or article[2] or "en").lower()
         if language == "wikidata":
             return f"{WIKIDATA}/{title}"
-        first = title[0].upper()
-        return f"{language}.wikipedia.org/{first if len(first) == 1 else title[0]}{title[1:]}"
+        return f"{language}.wikipedia.org/{_capitalize(title)}"
     if item := _ITEM.fullmatch(link):
         return f"{WIKIDATA}/{item[1].upper()}"
     if _NIL_ADDRESS.search(link):
         return NIL
-    return _decoded(re.sub(r"^https?://", "", link))
+    return _decode(re.sub(r"^https?://", "", link))
 
 
-def _decoded(text: str) -> str:
+def _capitalize(title: str) -> str:
+    # MediaWiki leaves a first letter alone if its capital is several letters, as that of ß is.
+    capital = title[0].upper()
+    return capital + title[1:] if len(capital) == 1 else title
+
+
+def _decode(text: str) -> str:
     # Undecodable bytes stay distinct, so that two different mangled links never match.
     return normalize("NFC", unquote(text, errors="backslashreplace")).replace(" ", "_")
 
 
 def find_knowledge_base(normal_form: str) -> str:
+    """The host of an entity, such as `wikidata.org`, or the scheme of one that has none."""
     return normal_form.partition("/" if "/" in normal_form else ":")[0]
+
+
+def list_knowledge_bases(entities: Iterable[str]) -> set[str]:
+    return set(map(find_knowledge_base, entities)) - {NIL}
 
 
 def is_well_known(link: str) -> bool:
@@ -102,12 +115,13 @@ def parse_link(written: str, language: str = "en") -> str:
 
 
 def make_article_link(title: str, language: str) -> str:
+    """The address of the article with this title in the Wikipedia of that language."""
     path = re.sub(r"[?#]", lambda mark: quote(mark[0]), title.replace(" ", "_"))
     return f"https://{language}.wikipedia.org/wiki/{escape_iri_part(path)}"
 
 
 def parse_yago_name(name: str, language: str) -> str:
-    """YAGO names are Wikipedia titles, with literal escapes such as \\u0028 in them."""
+    """The link for a YAGO name, which is a Wikipedia title with escapes such as \\u0028."""
     units = re.sub(r"\\u([0-9A-Fa-f]{4})", lambda code: chr(int(code[1], 16)), name)
     title = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return make_article_link(title.removeprefix("YAGO:"), language)

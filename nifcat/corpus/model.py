@@ -1,21 +1,19 @@
 """Annotations, documents and corpora. Offsets count code points, and the end is exclusive."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
-from urllib.parse import quote
 
 from nifcat.corpus.links import normalize_link
+from nifcat.corpus.naming import find_document_id, make_set_iri, qualify_document_id
+from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
-from nifcat.rdf.namespaces import LABEL, SENTENCE, SETS, TYPE
+from nifcat.corpus.words import Span
+from nifcat.rdf.namespaces import CLASS, LABEL, SENTENCE, TYPE
 from nifcat.rdf.terms import Statement, read_value
 from nifcat.runtime.feedback import pluralize
-
-BY_LINE = "urn:nifcat:line:"
-"""The base of documents that their file gave no id, and that are known by their order alone."""
 
 
 @dataclass(slots=True)
@@ -48,10 +46,25 @@ class Annotation:
     """Those of its categories that nifcat gave and nobody confirmed, each with a confidence."""
     origin: Origin | None = None
     line: int | None = field(default=None, compare=False)
+    optional: bool = False
+    """In a gold standard: a system may link it or leave it, at no gain or cost."""
+    part_of: tuple["Annotation", ...] = ()
+    """In a gold standard: the label for which this one and its siblings are another choice."""
+    metonymic: bool = False
+    """Whether the file gives it as the metonymic link beside a literal one, as HIPE's do."""
+    rank: int | None = None
+    """In a system's output: its place among the links of its span, where the lowest is best."""
+    candidates: tuple[str, ...] = ()
+    """In a system's output: the links that it chose from, in no order."""
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         # Much quicker than the default, and sets cross between processes by the million.
-        return Annotation, _fields(self)
+        return Annotation, _get_field_values(self)
+
+    @property
+    def identity(self) -> tuple[int, int, str]:
+        """The span and the link, which no two annotations of a document share."""
+        return self.begin, self.end, self.link
 
     def suggest(self, category: str, confidence: float, vocabulary: Vocabulary) -> None:
         self.categories = vocabulary.most_specific((*self.categories, category))
@@ -59,31 +72,44 @@ class Annotation:
 
     def keep_suggestions(self, stated: Iterable[tuple[str | None, float | None]]) -> None:
         """Take what a file marks as suggested. A category that was since replaced is confirmed."""
-        self.suggested = tuple(
-            sorted({c: p or 0.0 for c, p in stated if c and c in self.categories}.items())
-        )
+        confidences = {
+            category: confidence or 0.0
+            for category, confidence in stated
+            if category and category in self.categories
+        }
+        self.suggested = tuple(sorted(confidences.items()))
 
-    def absorb(self, twin: "Annotation", vocabulary: Vocabulary) -> None:
+    def absorb(self, duplicate: "Annotation", vocabulary: Vocabulary) -> None:
         """Take in what a second statement of the same span and link adds."""
-        self.categories = vocabulary.most_specific(self.categories + twin.categories)
-        self.suggested = tuple(sorted(dict(twin.suggested + self.suggested).items()))
-        self.types = tuple(sorted({*self.types, *twin.types}))
-        self.confidence = _highest(self.confidence, twin.confidence)
-        self.degree = _highest(self.degree, twin.degree)
-        if twin.origin:
+        self.categories = vocabulary.most_specific(self.categories + duplicate.categories)
+        self.suggested = tuple(sorted(dict(duplicate.suggested + self.suggested).items()))
+        self.types = tuple(sorted({*self.types, *duplicate.types}))
+        self.confidence = _find_highest(self.confidence, duplicate.confidence)
+        self.degree = _find_highest(self.degree, duplicate.degree)
+        self.rank = min(
+            (rank for rank in (self.rank, duplicate.rank) if rank is not None), default=None
+        )
+        self.candidates = tuple(sorted({*self.candidates, *duplicate.candidates}))
+        self.optional = self.optional and duplicate.optional
+        self.metonymic = self.metonymic and duplicate.metonymic
+        # What is stated once as a mention stays one, and nothing is a part of itself.
+        parents = self.part_of + duplicate.part_of if self.part_of and duplicate.part_of else ()
+        others = {parent.identity: parent for parent in parents if parent.identity != self.identity}
+        self.part_of = tuple(others.values())
+        if duplicate.origin:
             mine = self.origin or Origin()
             self.origin = Origin(
-                mine.span or twin.origin.span,
-                mine.span_statements + twin.origin.span_statements,
-                mine.unit or twin.origin.unit,
-                mine.unit_statements + twin.origin.unit_statements,
+                mine.span or duplicate.origin.span,
+                mine.span_statements + duplicate.origin.span_statements,
+                mine.unit or duplicate.origin.unit,
+                mine.unit_statements + duplicate.origin.unit_statements,
             )
 
 
-_fields = attrgetter(*(f.name for f in fields(Annotation)))
+_get_field_values = attrgetter(*(f.name for f in fields(Annotation)))
 
 
-def _highest(*numbers: float | None) -> float | None:
+def _find_highest(*numbers: float | None) -> float | None:
     return max((number for number in numbers if number is not None), default=None)
 
 
@@ -102,6 +128,11 @@ class Segment:
     def is_sentence(self) -> bool:
         return (TYPE, SENTENCE) in self.statements
 
+    @property
+    def has_entity_type(self) -> bool:
+        """Whether it was recognised as a mention, though it was not linked."""
+        return any(predicate == CLASS for predicate, _ in self.statements)
+
 
 @dataclass(slots=True)
 class Document:
@@ -114,12 +145,21 @@ class Document:
     language: str | None = None
     corpus: str | None = None
     """The collection that it belongs to: by default, the file that it was first read from."""
-    evaluation_span: tuple[int, int] | None = None
+    evaluation_span: Span | None = None
     """The part that was annotated, if not all of it."""
     statements: tuple[Statement, ...] = ()
     file: str | None = field(default=None, compare=False)
     line: int | None = field(default=None, compare=False)
     """Its line, in a file with one document a line."""
+    protocol: str = DEFAULT_PROTOCOL
+    """The name of the protocol by which systems are scored on it."""
+    unplaced: int = 0
+    """How many mentions `keep_going` skipped. They count as missed, or as wrong."""
+
+    @property
+    def id(self) -> str:
+        """What its corpus calls it. Another corpus may use the same id."""
+        return find_document_id(self.corpus, self.iri)
 
     def anchor(self, span: Annotation | Segment) -> str | None:
         if span.anchor is not None or self.text is None:
@@ -134,16 +174,16 @@ class Document:
     def merge_duplicates(self, vocabulary: Vocabulary) -> None:
         """An annotation is a (span, link) pair, however often a file states it."""
         distinct: dict[tuple[int, int, str], Annotation] = {}
-        for a in self.annotations:
-            first = distinct.setdefault((a.begin, a.end, a.link), a)
-            if first is not a:
-                first.absorb(a, vocabulary)
+        for annotation in self.annotations:
+            first = distinct.setdefault(annotation.identity, annotation)
+            if first is not annotation:
+                first.absorb(annotation, vocabulary)
         if len(distinct) < len(self.annotations):
             self.annotations = list(distinct.values())
 
-    def mentions(self) -> dict[tuple[int, int], list[Annotation]]:
+    def mentions(self) -> dict[Span, list[Annotation]]:
         """The annotations by span, in text order."""
-        grouped: dict[tuple[int, int], list[Annotation]] = {}
+        grouped: dict[Span, list[Annotation]] = {}
         for annotation in self.annotations:
             grouped.setdefault((annotation.begin, annotation.end), []).append(annotation)
         return dict(sorted(grouped.items()))
@@ -169,6 +209,8 @@ class Corpus:
     """The fields of its files that nifcat has no place for."""
     repairs: Counter[str] = field(default_factory=Counter, compare=False)
     """How often the reader made each kind of repair."""
+    omits_empty_documents: bool = False
+    """Whether its format cannot list a document that has no mention, as neleval's cannot."""
 
     def __repr__(self) -> str:
         sizes = pluralize(len(self.documents), "document"), pluralize(self.size, "annotation")
@@ -191,6 +233,10 @@ class Corpus:
     def suggestions(self) -> int:
         return sum(len(a.suggested) for document in self.documents for a in document.annotations)
 
+    @property
+    def unplaced(self) -> int:
+        return sum(document.unplaced for document in self.documents)
+
     def annotations(self) -> Iterator[Annotation]:
         for document in self.documents:
             yield from document.annotations
@@ -201,6 +247,22 @@ class Corpus:
         if about := descriptions.pop(f"<{self.iri}>", None):
             descriptions[f"<{iri}>"] = about
         return replace(self, stated_iri=iri, descriptions=descriptions)
+
+    def copy(self) -> "Corpus":
+        """A corpus whose documents and annotations can be changed without changing these."""
+        documents = [
+            replace(document, annotations=copy_annotations(document.annotations))
+            for document in self.documents
+        ]
+        return replace(self, documents=documents)
+
+    def separate_documents(self) -> None:
+        """Give documents of different corpora that have the same id an IRI each."""
+        ids = [document.id for document in self.documents]
+        uses = Counter(ids)
+        for document, document_id in zip(self.documents, ids, strict=True):
+            if uses[document_id] > 1:
+                document.iri = qualify_document_id(document.corpus, document_id)
 
     def labels(self) -> dict[str, str]:
         """The `rdfs:label` of each IRI that the set's data gives one."""
@@ -221,17 +283,11 @@ class Corpus:
         return self.same_as.get(link, link)
 
 
-def make_set_iri(name: str, base: str | None = None) -> str:
-    # A leading dot is quoted too, so that ".." is never resolved to the parent.
-    return (base or SETS) + re.sub(r"^\.", "%2E", quote(name, safe=""))
-
-
-def best_scored(annotations: list[Annotation]) -> list[Annotation]:
-    """The annotations that no other on the same span beats on confidence."""
-    best: dict[tuple[int, int], float] = {}
-    for a in annotations:
-        if a.confidence is not None and a.confidence >= best.get((a.begin, a.end), a.confidence):
-            best[a.begin, a.end] = a.confidence
-    if not best:
-        return annotations
-    return [a for a in annotations if a.confidence == best.get((a.begin, a.end))]
+def copy_annotations(annotations: list[Annotation]) -> list[Annotation]:
+    """Copies in the same order, where each part belongs to the copy of its parent."""
+    copies = [Annotation(*_get_field_values(annotation)) for annotation in annotations]
+    if any(copy.part_of for copy in copies):
+        by_identity = {copy.identity: copy for copy in copies}
+        for copy in copies:
+            copy.part_of = tuple(by_identity.get(p.identity, p) for p in copy.part_of)
+    return copies

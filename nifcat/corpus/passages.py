@@ -12,12 +12,10 @@ _WORD_START = re.compile(r"\s+")
 def find_sentence_starts(document: Document) -> list[int]:
     """Where each sentence but the first starts: as the corpus says, or else by punctuation."""
     stated = sorted({segment.begin for segment in document.segments if segment.is_sentence})
+    if stated:
+        return stated[1:]
     text = document.text or ""
-    return (
-        stated[1:]
-        if stated
-        else [m.end() for m in _SENTENCE_START.finditer(text) if m.end() < len(text)]
-    )
+    return [found.end() for found in _SENTENCE_START.finditer(text) if found.end() < len(text)]
 
 
 def cut_into_pieces(
@@ -27,16 +25,13 @@ def cut_into_pieces(
 
     They are cut at an offset in `uncut` only where there is no other place.
     """
+
+    def find_last_cut(pattern: re.Pattern[str]) -> int | None:
+        places = (found.end() for found in pattern.finditer(text, begin, begin + limit))
+        return max((place for place in places if place not in uncut), default=None)
+
     while end - begin > limit:
-        stop = begin + limit
-        places = (
-            max(
-                (m.end() for m in pattern.finditer(text, begin, stop) if m.end() not in uncut),
-                default=0,
-            )
-            for pattern in (_SENTENCE_START, _WORD_START)
-        )
-        cut = next(filter(None, places), stop)
+        cut = find_last_cut(_SENTENCE_START) or find_last_cut(_WORD_START) or begin + limit
         yield begin, cut
         begin = cut
     yield begin, end

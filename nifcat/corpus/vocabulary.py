@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from pyoxigraph import RdfFormat, parse
 
+from nifcat.corpus.protocols import Protocol
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.digests import digest
@@ -44,6 +45,7 @@ class Dimension:
 
 
 def fold_name(name: str) -> str:
+    """A name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
@@ -56,23 +58,18 @@ class Vocabulary:
         self._texts: list[str] = []
         for file in self.files:
             self._load(file)
-        members = defaultdict(list)
-        for (subject, predicate), values in self._values.items():
-            if predicate == expand("nifcat:dimension"):
-                members[values[0]].append(subject)
-        self.dimensions = tuple(
-            Dimension(d, self.label(d), tuple(self._category(c, d) for c in self._sort(members[d])))
-            for d in self._sort(members)
-        )
+        self.dimensions = self._read_dimensions()
         self.categories = {c.iri: c for d in self.dimensions for c in d.categories}
+        self.protocols = {protocol.name: protocol for protocol in self._read_protocols()}
         self._dimension_of = {c.iri: d.iri for d in self.dimensions for c in d.categories}
-        self._specific: dict[tuple[str, ...], tuple[str, ...]] = {}
-        self._ancestors = {c: self._ancestors_of(c) for c in self.categories}
-        self._groups = {group for above in self._ancestors.values() for group in above}
+        self._most_specific: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self._ancestors = {category: self._find_ancestors(category) for category in self.categories}
+        self._superclasses = {above for found in self._ancestors.values() for above in found}
         self._by_tag = {get_local_name(s): c for c in self.categories.values() for s in c.spellings}
         self._by_name = self._index_names()
 
     def values(self, subject: str, predicate: str) -> list[str]:
+        """What the vocabulary says of a term, under a prefixed name such as `rdfs:label`."""
         return self._values.get((subject, expand(predicate)), [])
 
     def label(self, subject: str) -> str:
@@ -86,7 +83,7 @@ class Vocabulary:
 
         An unknown `fel:` or `el:` term is kept as it is, for `validate` to report.
         """
-        if address in self.categories or address in self._groups:
+        if address in self.categories or address in self._superclasses:
             return address
         # Files that do declare el: give it namespaces of their own choosing.
         if category := self._by_tag.get(get_local_name(address)):
@@ -103,6 +100,11 @@ class Vocabulary:
         guess = self.nearest(name)
         hint = f" Did you mean {guess}?" if guess else ""
         raise SettingError(f"{name!r} is not a category.{hint}")
+
+    def require_protocol(self, name: str) -> Protocol:
+        if name not in self.protocols:
+            raise SettingError(f"{name!r} is not a protocol. Use {', '.join(self.protocols)}.")
+        return self.protocols[name]
 
     def nearest(self, name: str) -> str | None:
         """The category that a mistyped name most probably means."""
@@ -136,12 +138,13 @@ class Vocabulary:
 
     def most_specific(self, categories: Iterable[str]) -> tuple[str, ...]:
         """The categories in table order, less those that another one implies."""
+        # The answers are remembered, so a million annotations share a few hundred tuples.
         key = tuple(categories)
-        if key not in self._specific:
+        if key not in self._most_specific:
             given = set(key) - {above for c in key for above in self._ancestors.get(c, ())}
             known = [category for category in self.categories if category in given]
-            self._specific[key] = (*known, *sorted(given.difference(known)))
-        return self._specific[key]
+            self._most_specific[key] = (*known, *sorted(given.difference(known)))
+        return self._most_specific[key]
 
     def _load(self, file: Path) -> None:
         try:
@@ -154,23 +157,52 @@ class Vocabulary:
             raise InputError(place, f"cannot read this vocabulary as Turtle: {error}") from error
 
     def _sort(self, subjects: Iterable[str]) -> list[str]:
-        def position(subject: str) -> tuple[float, str]:
+        def find_position(subject: str) -> tuple[float, str]:
             stated = [int(p) for p in self.values(subject, "nifcat:position") if p.isdecimal()]
             return min(stated, default=float("inf")), subject
 
-        return sorted(subjects, key=position)
+        return sorted(subjects, key=find_position)
 
-    def _category(self, category: str, dimension: str) -> Category:
+    def _is_true(self, subject: str, predicate: str) -> bool:
+        return not {"true", "1"}.isdisjoint(self.values(subject, predicate))
+
+    def _read_dimensions(self) -> tuple[Dimension, ...]:
+        members = defaultdict(list)
+        for (subject, predicate), values in self._values.items():
+            if predicate == expand("nifcat:dimension"):
+                members[values[0]].append(subject)
+        dimensions = []
+        for dimension in self._sort(members):
+            categories = (self._read_category(c, dimension) for c in self._sort(members[dimension]))
+            dimensions.append(Dimension(dimension, self.label(dimension), tuple(categories)))
+        return tuple(dimensions)
+
+    def _read_protocols(self) -> list[Protocol]:
+        return [
+            Protocol(
+                iri=subject,
+                name=values[0],
+                label=self.label(subject),
+                ignores_nil=self._is_true(subject, "nifcat:ignoresNil"),
+                widens_spans=self._is_true(subject, "nifcat:widensSpans"),
+                ignores_metonyms=self._is_true(subject, "nifcat:ignoresMetonyms"),
+            )
+            for (subject, predicate), values in self._values.items()
+            if predicate == expand("nifcat:protocolName")
+        ]
+
+    def _read_category(self, category: str, dimension: str) -> Category:
+        spellings = self.values(category, "nifcat:spelling")
         return Category(
-            category,
-            get_local_name(category),
-            self.label(category),
-            self.label(dimension),
-            "true" in self.values(category, "nifcat:strict"),
-            tuple(tag for tag in self.values(category, "nifcat:spelling") if tag != category),
+            iri=category,
+            name=get_local_name(category),
+            label=self.label(category),
+            dimension=self.label(dimension),
+            strict=self._is_true(category, "nifcat:strict"),
+            spellings=tuple(tag for tag in spellings if tag != category),
         )
 
-    def _ancestors_of(self, category: str) -> tuple[str, ...]:
+    def _find_ancestors(self, category: str) -> tuple[str, ...]:
         found = [category]
         for current in found:
             parents = self.values(current, "rdfs:subClassOf")
@@ -179,7 +211,7 @@ class Vocabulary:
 
     def _index_names(self) -> dict[str, str]:
         names: dict[str, str] = {}
-        for address in (*sorted(self._groups), *self.categories):
+        for address in (*sorted(self._superclasses), *self.categories):
             spellings = map(get_local_name, self.values(address, "nifcat:spelling"))
             for name in (get_local_name(address), self.label(address), *spellings):
                 if names.setdefault(fold_name(name), address) != address:

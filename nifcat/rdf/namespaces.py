@@ -60,6 +60,7 @@ def abbreviate(iri: str) -> str:
 
 TYPE = expand_term("rdf:type")
 LABEL = expand_term("rdfs:label")
+TITLE = expand_term("dct:title")
 SAME_AS = expand_term("owl:sameAs")
 
 TEXT = expand_term("nif:isString")
@@ -80,6 +81,14 @@ IN_SET = expand_term("nifcat:inSet")
 CORPUS = expand_term("nifcat:corpus")
 EVALUATION_BEGIN = expand_term("nifcat:evaluationBegin")
 EVALUATION_END = expand_term("nifcat:evaluationEnd")
+PROTOCOL = expand_term("nifcat:protocol")
+UNPLACED = expand_term("nifcat:unplaced")
+OMITS_EMPTY = expand_term("nifcat:omitsEmptyDocuments")
+OPTIONAL = expand_term("nifcat:optional")
+PART_OF = expand_term("nifcat:partOf")
+METONYMIC = expand_term("nifcat:metonymic")
+RANK = expand_term("nifcat:rank")
+CANDIDATE = expand_term("nifcat:candidate")
 
 DERIVED = frozenset(
     expand_term(f"nifcat:{name}")
@@ -88,7 +97,18 @@ DERIVED = frozenset(
         "mentionKey",
         "documentKey",
         "textDigest",
+        "alignedTo",
+        "wordKey",
+        "hasWordKeys",
         "outranked",
+        "excused",
+        "hasRequiredPart",
+        "choiceKey",
+        "wholeKey",
+        "parentKey",
+        "ancestorKey",
+        "ignoresNil",
+        "widensSpans",
         "knowledgeBase",
         "fingerprint",
         "suggestions",
