@@ -6,20 +6,23 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from pyoxigraph import Literal, Quad, RdfFormat
+from pyoxigraph import Literal, Quad
 
-from nifcat.corpus.links import normalize_link, parse_link
-from nifcat.formats.catalog import BY_EXTENSION, get_extension
-from nifcat.formats.nif.parsing import SYNTAXES, RdfFile
+from nifcat.corpus.links import NIL_LINK, normalize_link, parse_link
+from nifcat.formats.catalog import find_format
+from nifcat.formats.nif.parsing import RdfFile
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.runtime.output import StrPath
 
 _EQUALITIES = ("owl:sameAs", "skos:exactMatch", "owl:equivalentClass", "dbo:wikiPageRedirects")
-_PREDICATES = {*_EQUALITIES, *map(expand, _EQUALITIES), "http://schema.org/about"}
-_HEADINGS = re.compile(
-    r"(from|to|source|target|old|new|redirect|subject|object|item|article|title|link|entity|qid|id|label|name"
-    r"|wiki[pd]\w*|dbpedia)([ _]\w+)?",
+_EQUALITY_PREDICATES = {*_EQUALITIES, *map(expand, _EQUALITIES), "http://schema.org/about"}
+_LABEL_PREDICATES = {expand("rdfs:label"), expand("skos:prefLabel")}
+_NO_TERM = ("sssom:NoTermFound", "https://w3id.org/sssom/NoTermFound")
+_PREFIX_COMMENT = re.compile(r"""#\s+([\w.-]+):\s*["']?(https?://[^\s"']+)""")
+_HEADING = re.compile(
+    r"(from|to|source|target|old|new|redirect|subject|object|item|article|title|link|entity|qid"
+    r"|id|label|name|wiki[pd]\w*|dbpedia)([ _]\w+)?",
     re.IGNORECASE,
 )
 
@@ -27,17 +30,18 @@ Pair = tuple[str, str]
 
 
 def read_equalities(file: StrPath, wiki: str) -> Iterator[Pair]:
+    """The pairs of links that the file calls equal. A link with no equal is paired with NIL."""
     source = Source(Path(file))
-    pairs = _table_pairs(source, wiki, True)
-    if syntax := _syntax(source):
-        pairs = (
-            (_value(q.subject), _value(q.object))
-            for q in _quads(RdfFile(source, syntax), _PREDICATES)
-        )
-    if (first := next(pairs, None)) is None:
-        raise source.error(
-            None, "it has no owl:sameAs or redirect triples, and no rows of two links."
-        )
+    if rdf := _open_as_rdf(source):
+        quads = _select_quads(rdf, _EQUALITY_PREDICATES)
+        pairs = ((_get_value(quad.subject), _get_value(quad.object)) for quad in quads)
+    else:
+        table = _Table(source, wiki)
+        pairs = ((table.parse_link(one), table.parse_link(other)) for one, other in table)
+    first = next(pairs, None)
+    if first is None:
+        cause = "it has no owl:sameAs or redirect triples, and no rows of two links."
+        raise source.error(None, cause)
     return chain([first], pairs)
 
 
@@ -45,21 +49,10 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
     """The English or untagged label of each of the entities that the files name."""
     labels: dict[str, str] = {}
     for source in (Source(Path(file)) for file in files):
-        pairs = _table_pairs(source, wiki, False)
-        if syntax := _syntax(source):
-            pairs = (
-                (_value(quad.subject), quad.object.value)
-                for quad in _quads(
-                    RdfFile(source, syntax), [expand("rdfs:label"), expand("skos:prefLabel")]
-                )
-                if isinstance(quad.object, Literal)
-                and (quad.object.language or "en").startswith("en")
-            )
-        found = {
-            name: label
-            for link, label in pairs
-            if (name := normalize_link.__wrapped__(link)) in entities
-        }
+        pairs = (
+            (normalize_link.__wrapped__(link), text) for link, text in _list_labels(source, wiki)
+        )
+        found = {entity: text for entity, text in pairs if entity in entities}
         if not found:
             raise source.error(
                 None,
@@ -70,15 +63,28 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
     return labels
 
 
-def _syntax(source: Source) -> RdfFormat | None:
-    return SYNTAXES.get(BY_EXTENSION.get(get_extension(source.path), ""))
+def _list_labels(source: Source, wiki: str) -> Iterator[Pair]:
+    if rdf := _open_as_rdf(source):
+        for quad in _select_quads(rdf, _LABEL_PREDICATES):
+            if isinstance(quad.object, Literal) and (quad.object.language or "en").startswith("en"):
+                yield _get_value(quad.subject), quad.object.value
+    else:
+        table = _Table(source, wiki)
+        yield from ((table.parse_link(link), label) for link, label in table)
 
 
-def _value(term: object) -> str:
-    return str(getattr(term, "value", ""))
+def _open_as_rdf(source: Source) -> RdfFile | None:
+    format = find_format(source.path)
+    return RdfFile(source, format.syntax) if format and format.syntax else None
 
 
-def _quads(file: RdfFile, predicates: Collection[str]) -> Iterator[Quad]:
+def _get_value(term: object) -> str:
+    value = str(getattr(term, "value", ""))
+    return NIL_LINK if value in _NO_TERM else value
+
+
+def _select_quads(file: RdfFile, predicates: Collection[str]) -> Iterator[Quad]:
+    """After a missing prefix is supplied the file is read anew, so some quads may come twice."""
     while True:
         try:
             yield from (quad for quad in file.quads() if quad.predicate.value in predicates)
@@ -87,55 +93,69 @@ def _quads(file: RdfFile, predicates: Collection[str]) -> Iterator[Quad]:
             file.recover(error)
 
 
-def _table_pairs(source: Source, wiki: str, two_links: bool) -> Iterator[Pair]:
-    prefixes = dict(PREFIXES)
-    lines = enumerate(source.lines(), 1)
-    for skipped, first in lines:  # noqa: B007
-        # SSSOM declares its prefixes in comments above the header.
-        if declared := re.match(r"""#\s+([\w.-]+):\s*["']?(https?://[^\s"']+)""", first):
-            prefixes[declared[1]] = declared[2]
-        elif first.strip() and not first.startswith("#"):
-            break
-    else:
-        return
-    delimiter = next((mark for mark in "\t;," if mark in first), " ")
-    # Titles hold quotes, which tab-separated dumps leave as they are.
-    bare = delimiter == "\t" and '"\t"' not in first
-    reader = csv.reader(
-        chain([first], (line for _, line in lines)),
-        delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
-        skipinitialspace=True,
-    )
+class _Table:
+    """The pairs of cells in an SSSOM table or a file of two columns, read a line at a time."""
 
-    def link(cell: str) -> str:
-        prefix, colon, local = cell.strip().partition(":")
-        return (
-            prefixes[prefix] + local
-            if colon and prefix in prefixes
-            else parse_link.__wrapped__(cell, wiki)
-        )
+    def __init__(self, source: Source, wiki: str) -> None:
+        self._source = source
+        self._wiki = wiki
+        self._prefixes = dict(PREFIXES)
+        self._line = 0
 
-    try:
-        header = next(reader)
-        if "subject_id" in header:
-            for values in reader:
-                row = dict(zip(header, values, strict=False))
-                if (
-                    row.get("predicate_id") in _PREDICATES
-                    and row.get("predicate_modifier") != "Not"
-                ):
-                    yield link(row["subject_id"]), link(row.get("object_id") or "NIL")
-            return
-        is_header = all(_HEADINGS.fullmatch(cell.strip()) for cell in header if cell.strip())
-        for cells in chain([] if is_header else [header], reader):
-            if "".join(cells[2:]).strip() or (len(cells) == 1 and cells[0].strip()):
-                raise source.error(
-                    skipped + reader.line_num - 1, "expected two columns, or SSSOM's header."
+    def parse_link(self, cell: str) -> str:
+        if cell in _NO_TERM:
+            return NIL_LINK
+        prefix, colon, local = cell.partition(":")
+        if colon and prefix in self._prefixes:
+            return self._prefixes[prefix] + local
+        return parse_link.__wrapped__(cell, self._wiki)
+
+    def __iter__(self) -> Iterator[Pair]:
+        try:
+            rows = self._split_rows()
+            header = next(rows, [])
+            if "subject_id" in header:
+                yield from self._read_sssom(header, rows)
+            elif all(_HEADING.fullmatch(cell.strip()) for cell in header if cell.strip()):
+                yield from self._read_two_columns(rows)
+            else:
+                yield from self._read_two_columns(chain([header], rows))
+        except csv.Error as error:
+            raise self._source.error(self._line, f"cannot read this row: {error}.") from None
+
+    def _count_lines(self) -> Iterator[str]:
+        for line in self._source.lines():
+            self._line += 1
+            yield line
+
+    def _split_rows(self) -> Iterator[list[str]]:
+        lines = self._count_lines()
+        for first in lines:
+            # SSSOM declares its prefixes in comments above the header.
+            if declared := _PREFIX_COMMENT.match(first):
+                self._prefixes[declared[1]] = declared[2]
+            elif first.strip() and not first.startswith("#"):
+                delimiter = next((mark for mark in "\t;," if mark in first), " ")
+                # Titles hold quotes, which tab-separated dumps leave as they are.
+                is_bare = delimiter == "\t" and '"\t"' not in first
+                return csv.reader(
+                    chain([first], lines),
+                    delimiter=delimiter,
+                    quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+                    skipinitialspace=True,
                 )
-            if len(cells) > 1 and cells[0].strip() and cells[1].strip():
-                yield link(cells[0]), link(cells[1]) if two_links else cells[1].strip()
-    except csv.Error as error:
-        raise source.error(
-            skipped + reader.line_num - 1, f"cannot read this row: {error}."
-        ) from None
+        return iter(())
+
+    def _read_sssom(self, header: list[str], rows: Iterator[list[str]]) -> Iterator[Pair]:
+        for cells in rows:
+            row = dict(zip(header, map(str.strip, cells), strict=False))
+            is_denied = row.get("predicate_modifier") == "Not"
+            if row.get("predicate_id") in _EQUALITY_PREDICATES and not is_denied:
+                yield row["subject_id"], row.get("object_id") or "NIL"
+
+    def _read_two_columns(self, rows: Iterable[list[str]]) -> Iterator[Pair]:
+        for cells in rows:
+            if "".join(cells[2:]).strip() or (len(cells) == 1 and cells[0].strip()):
+                raise self._source.error(self._line, "expected two columns, or SSSOM's header.")
+            if len(cells) > 1 and (one := cells[0].strip()) and (other := cells[1].strip()):
+                yield one, other

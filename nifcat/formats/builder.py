@@ -1,191 +1,197 @@
 """Building a corpus from plain values, for every format that is not RDF."""
 
-import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from nifcat.corpus.links import ADDRESS, NO_TITLE, parse_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin
-from nifcat.formats.offsets import Claim, place_spans
+from nifcat.corpus.naming import TYPES, name_to_iri
+from nifcat.formats.offsets import place_annotations
 from nifcat.formats.policy import Reading
+from nifcat.formats.typed_values import parse_integer, parse_number, parse_truth
 from nifcat.rdf import namespaces as ns
-from nifcat.rdf.terms import format_literal, get_local_name, is_iri
-from nifcat.runtime.errors import InputError, Place
+from nifcat.rdf.terms import format_literal, get_local_name
+from nifcat.runtime.errors import InputError, Place, SettingError
 
-TYPES = "urn:nifcat:type:"
-_WHOLE = re.compile(r"(-?\d{1,12})(?:[.,]0{1,2})?|(\d{1,3}(?:[., '\xa0\u202f](?!000$)\d{3})+)")
-
-
-def name_to_iri(name: str, base: str) -> str:
-    return name if ADDRESS.match(name) and is_iri(name) else base + quote(name, safe="")
-
-
-def iri_to_name(iri: str, base: str) -> str:
-    """The shortest name that gives this IRI back."""
-    name = unquote(iri.removeprefix(base))
-    return name if name == name.strip() and name and name_to_iri(name, base) == iri else iri
-
-
-def parse_integer(value: object) -> int | None:
-    """An offset, also as spreadsheets show it: 12.0 or 1,234, but not the ambiguous 12.000."""
-    if isinstance(value, str):
-        found = _WHOLE.fullmatch(value.strip())
-        return int(found[1] or re.sub(r"\D", "", found[2])) if found else None
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return None
-    return int(value) if abs(value) < 1e12 and value == int(value) else None
-
-
-def parse_number(value: object) -> float | None:
-    """A number, also with a decimal comma or a percent sign."""
-    text = str(value)
-    try:
-        number = float(text)
-    except ValueError:
-        text = text.strip().replace(",", ".").replace("−", "-")
-        try:
-            number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-        except ValueError:
-            return None
-    return number if math.isfinite(number) else None
+_LANGUAGE = re.compile(r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
 
 
 class Builder:
     """Collects the documents of one file."""
 
-    def __init__(self, corpus: Corpus, file: str, collection: str, reading: Reading) -> None:
+    def __init__(self, corpus: Corpus, file: str, default_corpus: str, reading: Reading) -> None:
+        self.corpus = corpus
         self.file = file
         self.reading = reading
-        self.corpus = corpus
-        self._collection = collection
-        self._documents: dict[str, Document] = {}
-        self._links: dict[str, str] = {}
-        self.categories = cache(self._categories)
-        self.types = cache(self._types)
+        self.offsets_are_exact = False
+        """A reader sets this if nifcat itself counted the offsets, so they are never recounted."""
+        self.parse_categories = cache(self._parse_categories)
+        self.parse_types = cache(self._parse_types)
+        self._parse_candidate = cache(partial(parse_link, language=reading.wiki))
+        self._default_corpus = default_corpus
+        self._documents: dict[tuple[str, str], Document] = {}
+        self._protocols: dict[str | None, set[str]] = {}
+        """The protocols that the documents of each corpus state."""
+        self._links: dict[str, tuple[str, ...]] = {}
+        self._unplaced_elsewhere = Document("")
+        """Counts the skipped mentions whose document is not known."""
 
-    def error(self, line: int | None, cause: str) -> InputError:
+    @property
+    def documents(self) -> list[Document]:
+        return list(self._documents.values())
+
+    def make_error(self, line: int | None, cause: str) -> InputError:
         return InputError(Place(self.file, line), cause)
 
-    def skip(self, line: int | None, cause: str) -> None:
-        self.reading.skip(partial(Place, self.file, line), cause)
+    def doubt(self, line: int | None, cause: str) -> None:
+        self.reading.doubt(partial(Place, self.file, line), cause)
 
-    def document(self, name: str, line: int | None, text: str | None = None) -> Document:
-        """The document with this id or IRI, which is new or has the same text."""
-        document = self._documents.get(name)
+    def skip(self, line: int | None, cause: str, document: Document | None) -> None:
+        self.reading.skip(
+            partial(Place, self.file, line), cause, document or self._unplaced_elsewhere
+        )
+
+    def open_document(
+        self, document_id: str, line: int | None, text: str | None = None, corpus: str = ""
+    ) -> Document:
+        """The document with this id or IRI in this corpus, which is new or has the same text."""
+        corpus = corpus or self._default_corpus
+        document = self._documents.get((corpus, document_id))
         if document is None:
-            iri = name_to_iri(name, ns.DOCUMENTS)
-            document = self._documents[name] = Document(
-                iri, corpus=self._collection, file=self.file
-            )
+            iri = name_to_iri(document_id, ns.DOCUMENTS)
+            document = Document(iri, corpus=corpus, file=self.file)
+            self._documents[corpus, document_id] = document
         if text is not None:
             if document.text not in (None, text):
-                raise self.error(
-                    line, f"document {name} has two different texts. Give each its own id."
-                )
+                cause = f"document {document_id} has two different texts. Give each its own id."
+                raise self.make_error(line, cause)
             document.text = text
         return document
 
-    def describe(self, document: Document, line: int | None, corpus: str, language: str) -> None:
-        if language and not re.fullmatch(
-            r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?", language
-        ):
-            raise self.error(line, f"{language!r} is not a language code such as en or pt-BR.")
-        document.corpus = corpus or document.corpus
+    def start_document(self, document_id: str, line: int, corpus: str = "") -> Document:
+        """A document for a format that gives each one in a single stretch of lines."""
+        if (corpus or self._default_corpus, document_id) in self._documents:
+            cause = f"an earlier document is called {document_id} too. Rename one."
+            raise self.make_error(line, cause)
+        return self.open_document(document_id, line, corpus=corpus)
+
+    def set_language(self, document: Document, line: int | None, language: str) -> None:
+        if language and not _LANGUAGE.fullmatch(language):
+            raise self.make_error(line, f"{language!r} is not a language code such as en or pt-BR.")
         document.language = language.lower() or document.language
 
-    def link(self, written: str, line: int) -> str:
-        if link := self._links.get(written):
-            return link
-        link = parse_link(written, self.reading.wiki)
-        if NO_TITLE.search(written.strip()) and link != written.strip() and "wikipedia.org" in link:
+    def set_protocol(self, document: Document, line: int | None, name: str) -> None:
+        try:
+            document.protocol = self.reading.vocabulary.require_protocol(name.strip().lower()).name
+        except SettingError as error:
+            raise self.make_error(line, str(error)) from None
+        self._protocols.setdefault(document.corpus, set()).add(document.protocol)
+
+    def parse_links(self, written: str, line: int) -> tuple[str, ...]:
+        """One link, or those of a ranked list such as `Q1|Q7`."""
+        if links := self._links.get(written):
+            return links
+        pieces = _split_ranked_list(written)
+        links = tuple(parse_link(piece, self.reading.wiki) for piece in pieces)
+        if any(map(_is_false_title, pieces, links)):
             cause = f"{written!r:.60} is no title; write one link, as NIL or an address if need be"
-            self.reading.doubt(partial(Place, self.file, line), cause)
+            self.doubt(line, cause)
         else:
-            self._links[written] = link
-        return link
+            self._links[written] = links
+        return links
 
-    def label(self, link: str, name: str) -> None:
-        self.corpus.descriptions.setdefault(f"<{link}>", ((ns.LABEL, format_literal(name)),))
+    def parse_candidates(self, written: Iterable[str]) -> tuple[str, ...]:
+        """Links that are no answer, so that an odd one among them need not stop the read."""
+        return tuple(sorted(map(self._parse_candidate, written)))
 
-    def score(self, annotation: Annotation, confidence: object, degree: object) -> None:
-        """Set the two numbers. One that is not a number is kept as text, for `validate`."""
-        for name, predicate, value in (
-            ("confidence", ns.CONFIDENCE, confidence),
-            ("degree", ns.DEGREE, degree),
-        ):
-            if value is None or value == "":
-                continue
-            setattr(annotation, name, number := parse_number(value))
-            if number is None:
-                cause = f"the {name} {value!r:.40} is not a number"
-                if not self.reading.as_written:
-                    self.reading.doubt(partial(Place, self.file, annotation.line), cause)
-                origin = annotation.origin or Origin()
-                stated = (*origin.unit_statements, (predicate, format_literal(str(value))))
-                annotation.origin = replace(origin, unit_statements=stated)
+    def add_annotation(
+        self, document: Document, annotation: Annotation, links: Sequence[str]
+    ) -> list[Annotation]:
+        """Add the annotation, or for a ranked list a copy of it for each of the `links`."""
+        added = [annotation]
+        if len(links) > 1:
+            first = 1 if annotation.rank is None else annotation.rank
+            added = [replace(annotation, link=link, rank=n) for n, link in enumerate(links, first)]
+        document.annotations += added
+        return added
 
-    def suggestions(self, annotation: Annotation, stated: Iterable[tuple[str, object]]) -> None:
+    def set_entity_name(self, link: str, name: str) -> None:
+        if f"<{link}>" not in self.corpus.descriptions:
+            self.corpus.descriptions[f"<{link}>"] = ((ns.LABEL, format_literal(name)),)
+
+    def read_number(self, annotation: Annotation, name: str, value: object) -> float | None:
+        """A `confidence` or a `degree`. One that is no number is kept as text, for `validate`."""
+        if value is None or value == "":
+            return None
+        number = parse_number(value)
+        if number is None:
+            if not self.reading.as_written:
+                self.doubt(annotation.line, f"the {name} {value!r:.40} is not a number")
+            predicate = ns.DEGREE if name == "degree" else ns.CONFIDENCE
+            origin = annotation.origin or Origin()
+            statements = (*origin.unit_statements, (predicate, format_literal(str(value))))
+            annotation.origin = replace(origin, unit_statements=statements)
+        return number
+
+    def read_count(self, line: int | None, name: str, value: object) -> int | None:
+        if value is None or value == "":
+            return None
+        count = parse_integer(value)
+        if count is None or count < 0:
+            self.doubt(line, f"{name} must be a whole number, not {value!r:.40}")
+            return None
+        return count
+
+    def read_truth(self, line: int | None, name: str, value: object) -> bool:
+        truth = parse_truth(value)
+        if truth is None:
+            self.doubt(line, f"{name} must be yes or no, not {value!r:.40}")
+        return bool(truth)
+
+    def set_suggestions(self, annotation: Annotation, stated: Iterable[tuple[str, object]]) -> None:
         find = self.reading.vocabulary.find
         annotation.keep_suggestions((find(name), parse_number(value)) for name, value in stated)
 
-    def _categories(self, names: tuple[str, ...]) -> tuple[str, ...]:
+    def _parse_categories(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """An unknown name becomes a `fel:` term all the same, for `validate` to report."""
         vocabulary = self.reading.vocabulary
         return vocabulary.most_specific(
-            vocabulary.find(name)
-            or ns.PREFIXES["fel"] + quote(get_local_name(name.strip()), safe="")
-            for name in names
-            if name.strip()
+            vocabulary.find(name) or ns.PREFIXES["fel"] + quote(get_local_name(name), safe="")
+            for name in filter(None, map(str.strip, names))
         )
 
-    def _types(self, names: tuple[str, ...]) -> tuple[str, ...]:
+    def _parse_types(self, names: tuple[str, ...]) -> tuple[str, ...]:
         types = {
             parse_link(name) if re.fullmatch(r"Q\d+", name) else name_to_iri(name, TYPES)
-            for name in map(str.strip, names)
-            if name
+            for name in filter(None, map(str.strip, names))
         }
         return tuple(sorted(types))
 
-    def finish(self) -> Iterable[Document]:
+    def finish(self) -> list[Document]:
         """The documents, with each mention checked against its text."""
-        for document in self._documents.values():
+        documents = self.documents
+        for document in documents:
+            # It is enough for one document to state the protocol of its corpus.
+            if len(stated := self._protocols.get(document.corpus, ())) == 1:
+                document.protocol = min(stated)
             if document.evaluation_span == (0, len(document.text or "")):
                 document.evaluation_span = None
             if not self.reading.as_written:
-                self._place(document)
-        return self._documents.values()
-
-    def _place(self, document: Document) -> None:
-        text, annotations = document.text, document.annotations
-        if text is None and all(
-            a.anchor and len(a.anchor) == a.end - a.begin + 1 for a in annotations
-        ):
-            for annotation in annotations:
-                annotation.end += 1
-                self.reading.repairs["inclusive ends"] += 1
-        if text is None and all(0 <= a.begin < a.end for a in annotations):
-            return
-        if text and "\r\n" in text:
-            # Saving on Windows changes the line ends inside cells too.
-            plain = text.replace("\r\n", "\n")
-            if _agreeing(plain, annotations) > _agreeing(text, annotations):
-                text = document.text = plain
-        claims = [Claim(text, a.begin, a.end, a.anchor) for a in annotations]
-        placed = place_spans(claims, self.reading, lambda i: Place(self.file, annotations[i].line))
-        document.annotations = []
-        for annotation, offsets in zip(annotations, placed, strict=True):
-            if offsets:
-                annotation.begin, annotation.end = begin, end = offsets
-                if (
-                    text
-                    and annotation.anchor
-                    and annotation.anchor.strip() == text[begin:end].strip()
-                ):
-                    annotation.anchor = None
-                document.annotations.append(annotation)
+                place_annotations(document, self.reading, self.offsets_are_exact)
+        if documents:
+            documents[0].unplaced += self._unplaced_elsewhere.unplaced
+        return documents
 
 
-def _agreeing(text: str, annotations: list[Annotation]) -> int:
-    return sum(text[a.begin : a.end] == a.anchor for a in annotations)
+def _split_ranked_list(written: str) -> list[str]:
+    pieces = [piece.strip() for piece in written.split("|") if piece.strip()]
+    is_one_address = ADDRESS.match(written.strip()) and not any(map(ADDRESS.match, pieces[1:]))
+    return [written.strip()] if is_one_address or not pieces else pieces
+
+
+def _is_false_title(written: str, link: str) -> bool:
+    """Whether something like `None` or `#N/A` was just taken for the title of an article."""
+    return bool(NO_TITLE.search(written)) and link != written and "wikipedia.org" in link

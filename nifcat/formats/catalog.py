@@ -1,29 +1,35 @@
-"""The formats by name and by extension. It imports nothing heavy, so `--help` can list them."""
+"""All the formats, by name and by extension."""
 
+from functools import cache
+from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
-from nifcat.runtime.errors import OutputError
+from nifcat.formats import plain
+from nifcat.formats.declaration import Format
+from nifcat.formats.nif import syntaxes
+from nifcat.runtime.errors import OutputError, SettingError
 from nifcat.runtime.output import StrPath
 
-RDF_FORMATS = {
-    "turtle": (".ttl", ".nif", ".n3", ".turtle"),
-    "ntriples": (".nt",),
-    "nquads": (".nq",),
-    "trig": (".trig",),
-    "rdfxml": (".rdf", ".xml", ".owl"),
-    "jsonld": (".jsonld", ".json"),
-}
-WRITABLE: dict[str, tuple[str, ...]] = RDF_FORMATS | {
-    "jsonl": (".jsonl", ".ndjson"),
-    "elevant-predictions": (),
-    "simple-jsonl": (),
-    "csv": (".csv",),
-    "tsv": (".tsv", ".tab"),
-    "xlsx": (".xlsx",),
-    "neleval": (".neleval",),
-}
-READABLE = WRITABLE | {"conll": (".conll",), "hipe": ()}
-BY_EXTENSION = {suffix: name for name, suffixes in READABLE.items() for suffix in suffixes}
+
+@cache
+def load_formats() -> dict[str, Format]:
+    """The RDF syntaxes, and what each module in `nifcat.formats.plain` declares."""
+    names = [module.name for module in iter_modules(plain.__path__, f"{plain.__name__}.")]
+    modules = [syntaxes, *map(import_module, names)]
+    return {format.name: format for module in modules for format in module.FORMATS}
+
+
+def list_formats(*, writable: bool = False) -> list[str]:
+    return [name for name, format in load_formats().items() if format.write or not writable]
+
+
+def require_format(name: str, *, writable: bool = False) -> Format:
+    choices = list_formats(writable=writable)
+    if name not in choices:
+        problem = "nifcat cannot write" if name in load_formats() else "unknown format"
+        raise SettingError(f"{problem} {name!r}. Choose from {', '.join(choices)}.")
+    return load_formats()[name]
 
 
 def get_extension(path: Path) -> str:
@@ -31,11 +37,17 @@ def get_extension(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def choose_output_format(path: StrPath, chosen: str | None = None) -> str:
-    name = chosen or BY_EXTENSION.get(get_extension(Path(path)))
-    if name not in WRITABLE:
+def find_format(path: Path) -> Format | None:
+    """The format that a file's extension names."""
+    extension = get_extension(path)
+    return next((f for f in load_formats().values() if extension in f.extensions), None)
+
+
+def choose_output_format(path: StrPath, chosen: str | None = None) -> Format:
+    format = require_format(chosen, writable=True) if chosen else find_format(Path(path))
+    if format is None or format.write is None:
         raise OutputError(
             f"cannot tell which format to write to {path}. End its name in .ttl, say, "
-            f"or pass --to, one of {', '.join(WRITABLE)}."
+            f"or pass --to, one of {', '.join(list_formats(writable=True))}."
         )
-    return name
+    return format

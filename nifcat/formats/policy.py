@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypedDict
+from functools import partial
+from typing import Literal, TypedDict
 
 from nifcat.corpus.links import parse_wiki_language
-from nifcat.corpus.model import Corpus
+from nifcat.corpus.model import Corpus, Document
+from nifcat.corpus.parts import DEEPEST_PART, find_circular_parts
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
 from nifcat.runtime.errors import InputError, Place
 from nifcat.runtime.feedback import notify, pluralize
@@ -24,7 +26,7 @@ _REPAIRS = {
     "moved": ("span moved to its anchor", "spans moved to their anchors"),
     "graphs-merged": ("named graph merged", "named graphs merged"),
     "as-written": ("doubtful mention read as written", "doubtful mentions read as written"),
-    "skipped": ("mention skipped", "mentions skipped"),
+    "skipped": ("mention not placed", "mentions not placed"),
 }
 
 
@@ -44,7 +46,7 @@ class ReadOptions(TypedDict, total=False):
     """The format's name, where the extension does not tell."""
     encoding: str | None
     keep_going: bool
-    """Read doubtful mentions as written, and skip those that cannot be placed."""
+    """Read doubtful mentions as written, and count those that cannot be placed as wrong."""
     kb: str | None
     """The Wikipedia that bare titles belong to, such as `de`. English by default."""
     vocabulary: Vocabulary | None
@@ -57,6 +59,13 @@ def announce_repairs(corpora: Sequence[Corpus]) -> None:
         notify(f"Repairs in {where}: {', '.join(repairs)}. `nifcat validate` shows where.")
 
 
+Role = Literal["gold", "system", "first", "unknown"]
+"""What a set is read as, which matters where a file has both labels and predictions.
+
+The `first` of several sets that are published together is mostly their gold standard.
+"""
+
+
 @dataclass
 class Reading:
     """The options for reading one set, and the tally of what had to be repaired."""
@@ -64,47 +73,73 @@ class Reading:
     vocabulary: Vocabulary
     keep_going: bool = False
     wiki: str = "en"
-    prefers_gold: bool = False
-    """Of a file that holds gold labels beside its predictions, read the labels."""
+    role: Role = "unknown"
+    allows_dummy_spans: bool = False
+    """Take the span 0 to 0 for a place to list a document's entities."""
     needs_annotations: bool = True
+    """Whether a set with no annotations is a mistake, and not a system that found nothing."""
     as_written: bool = False
     """Leave offsets and duplicates alone, so that `validate` sees them."""
     defects: list[tuple[Place, str]] = field(default_factory=list)
     """What would have stopped the read, had it not been `as_written`."""
     repairs: Counter[str] = field(default_factory=Counter)
 
-    def completed(self, corpus: Corpus, place: str | None = None, announce: bool = False) -> Corpus:
-        if self.needs_annotations and not corpus.size and not self.defects:
+    def complete(self, corpus: Corpus, place: str | None = None) -> Corpus:
+        """The last step of reading any set. `place` is its path, if it has one."""
+        is_empty = not corpus.size and not corpus.unplaced
+        if is_empty and self.needs_annotations and not self.defects:
             raise InputError(Place(place or corpus.name), NO_ANNOTATIONS)
-        for document in () if self.as_written else corpus.documents:
-            document.merge_duplicates(corpus.vocabulary)
+        corpus.separate_documents()
+        for document in corpus.documents:
+            if not self.as_written:
+                document.merge_duplicates(corpus.vocabulary)
+            if any(annotation.part_of for annotation in document.annotations):
+                self._check_parts(document)
         corpus.repairs = +self.repairs
-        if announce:
-            announce_repairs([corpus])
         return corpus
 
-    def doubt(self, where: Callable[[], Place], cause: str) -> None:
+    def doubt(self, locate: Callable[[], Place], cause: str) -> None:
         """Stop at a mention that can be placed, but perhaps wrongly."""
-        self._defect(where, cause, "as-written", "read such mentions as written")
+        if self._survive_defect(locate, cause, "read such mentions as written"):
+            self.repairs["as-written"] += 1
 
-    def skip(self, where: Callable[[], Place], cause: str) -> None:
-        """Stop at a mention that cannot be placed."""
-        self._defect(where, cause, "skipped", "skip such mentions")
+    def skip(self, locate: Callable[[], Place], cause: str, document: Document) -> None:
+        """Stop at a mention that cannot be placed.
 
-    def _defect(self, where: Callable[[], Place], cause: str, kind: str, effect: str) -> None:
+        With `keep_going` the document keeps count of it, so that skipping never raises a score.
+        """
+        if self._survive_defect(locate, cause, "count such mentions as wrong"):
+            self.repairs["skipped"] += 1
+            document.unplaced += 1
+
+    def _survive_defect(self, locate: Callable[[], Place], cause: str, effect: str) -> bool:
+        """Raise an error, or note the defect for `validate`, or say that the read goes on."""
         # Finding a line in RDF costs a second parse, so it is put off until it is needed.
         if self.as_written:
-            self.defects.append((where(), cause))
-            return
+            self.defects.append((locate(), cause))
+            return False
         if not self.keep_going:
-            raise InputError(where(), f"{cause}. Correct it, or pass --keep-going to {effect}.")
-        self.repairs[kind] += 1
+            raise InputError(locate(), f"{cause}. Correct it, or pass --keep-going to {effect}.")
+        return True
+
+    def _check_parts(self, document: Document) -> None:
+        circular = find_circular_parts(document.annotations)
+        if circular:
+            first = circular[0]
+            self.doubt(
+                partial(Place, document.file or document.iri, first.line),
+                f"the label at {first.begin} to {first.end} leads up to no mention: its parents "
+                f"are parts of each other, or it lies over {DEEPEST_PART} deep",
+            )
+        for label in circular:
+            label.part_of = ()
 
 
 def start_reading(options: ReadOptions) -> Reading:
     if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    vocabulary = options.get("vocabulary") or load_default_vocabulary()
     return Reading(
-        vocabulary, options.get("keep_going", False), parse_wiki_language(options.get("kb") or "en")
+        vocabulary=options.get("vocabulary") or load_default_vocabulary(),
+        keep_going=options.get("keep_going", False),
+        wiki=parse_wiki_language(options.get("kb") or "en"),
     )

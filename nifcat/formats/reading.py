@@ -1,24 +1,19 @@
-"""Reading an annotation set from a file or a folder."""
+"""Reading annotation sets, wherever they are: in files, in rdflib graphs or in memory already."""
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
-from urllib.parse import quote
 
-from nifcat.corpus.model import BY_LINE, Corpus, Document
-from nifcat.formats import plain
-from nifcat.formats.builder import Builder
-from nifcat.formats.catalog import BY_EXTENSION, READABLE, get_extension
-from nifcat.formats.nif.graph import Graph
-from nifcat.formats.nif.parsing import SYNTAXES, RdfFile
-from nifcat.formats.nif.reader import read_graph
-from nifcat.formats.policy import Reading, ReadOptions, announce_repairs, start_reading
-from nifcat.formats.source import Source, get_stem, split_argument
-from nifcat.runtime.errors import InputError, Place, SettingError
-from nifcat.runtime.feedback import notify, track_step
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.reclassifying import apply_vocabulary
+from nifcat.formats.assembling import read_files
+from nifcat.formats.files import SetFiles, find_files
+from nifcat.formats.policy import ReadOptions, Role, announce_repairs, start_reading
+from nifcat.formats.values import from_rdflib
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.feedback import track_step
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
 from nifcat.runtime.parallel import map_in_two_processes
@@ -29,71 +24,8 @@ if TYPE_CHECKING:
 SetLike: TypeAlias = "Corpus | StrPath | rdflib.Graph"
 """A corpus, an rdflib graph, or a file, a folder or `NAME=PATH` to read one from."""
 
-
-@dataclass(frozen=True)
-class SetFiles:
-    """The files of one set, each with its format."""
-
-    name: str
-    named: bool
-    """Whether the user chose the name."""
-    path: Path
-    format_given: bool
-    sources: tuple[tuple[Source, str], ...]
-
-    @property
-    def paths(self) -> tuple[Path, ...]:
-        return tuple(source.path for source, _ in self.sources)
-
-    @property
-    def is_rdf(self) -> bool:
-        return all(format in SYNTAXES for _, format in self.sources)
-
-    def graph(self) -> Graph:
-        return Graph(RdfFile(s, SYNTAXES[name]) for s, name in self.sources if name in SYNTAXES)
-
-
-def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
-    name, path = split_argument(argument)
-    chosen = options.get("format")
-    if chosen and chosen not in READABLE:
-        raise SettingError(f"unknown format {chosen!r}. Choose from {', '.join(READABLE)}.")
-    if not path.exists():
-        raise InputError(Place(str(path)), "no such file or folder. Check the path.")
-    sources = []
-    for file in _folder(path, bool(chosen)) if path.is_dir() else [path]:
-        if not (found := chosen or BY_EXTENSION.get(get_extension(file))):
-            raise InputError(
-                Place(str(file)),
-                f"unknown extension. Name its format with --from: {', '.join(READABLE)}.",
-            )
-        sources.append((Source(file, options.get("encoding")), found))
-    default = path.resolve().name if path.is_dir() else get_stem(path)
-    return SetFiles(name or default, bool(name), path, bool(chosen), tuple(sources))
-
-
-def _folder(path: Path, any_extension: bool) -> list[Path]:
-    try:
-        entries = sorted(e for e in path.iterdir() if not e.name.startswith((".", "~$")))
-    except OSError as error:
-        raise InputError(Place(str(path)), f"cannot list it: {error.strerror}.") from None
-    files = [
-        e for e in entries if e.is_file() and (any_extension or get_extension(e) in BY_EXTENSION)
-    ]
-    if not files:
-        nested = any(entry.is_dir() for entry in entries)
-        remedy = f"For one set in each subfolder, write {path}/*." if nested else "Check the path."
-        raise InputError(Place(str(path)), f"this folder has no annotation files. {remedy}")
-    if left := [e.name for e in entries if e not in files and get_extension(e) != ".md"]:
-        notify(f"{path}: did not read {', '.join(left[:5])}{', …' if left[5:] else ''}.")
-    return files
-
-
-def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | SetFiles:
-    """The files that a set is in, or the set itself if it is in memory."""
-    if isinstance(source, str | PathLike):
-        return find_files(source, options)
-    return source if isinstance(source, Corpus) else _from_rdflib(source, number, options)
+WORTH_A_PROCESS = 1_000_000
+"""How many bytes of files it takes for a second process to save time."""
 
 
 def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
@@ -107,85 +39,70 @@ def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
 
 def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list[Corpus]:
     """Read several sets, with one notice for all their repairs."""
-    return read_sets(sources, options, gold_first=False)
+    return read_located(locate_all(sources, options), options)
 
 
-def read_sets(sources: Iterable[SetLike], options: ReadOptions, gold_first: bool) -> list[Corpus]:
-    return read_located(locate_all(sources, options), options, gold_first)
+def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | SetFiles:
+    """The files that a set is in, or the set itself. An rdflib graph is named by its `number`."""
+    if isinstance(source, str | PathLike):
+        return find_files(source, options)
+    if isinstance(source, Corpus):
+        return _adopt(source, options)
+    if not hasattr(source, "serialize"):
+        kind = type(source).__name__
+        raise SettingError(f"a set is a Corpus, a path or an rdflib graph, not a {kind}.")
+    return from_rdflib(f"graph-{number}", source, **options)
 
 
 def locate_all(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus | SetFiles]:
     return [locate(source, options, number) for number, source in enumerate(sources, 1)]
 
 
+def _adopt(corpus: Corpus, options: ReadOptions) -> Corpus:
+    """A caller's own corpus, or a copy of it where it needs changes that reading would make."""
+    vocabulary = options.get("vocabulary")
+    if vocabulary and vocabulary is not corpus.vocabulary:
+        corpus = apply_vocabulary(corpus, vocabulary)
+    if len({document.iri for document in corpus.documents}) < len(corpus.documents):
+        corpus = corpus.copy()
+        corpus.separate_documents()
+    return corpus
+
+
 def read_located(
-    given: list[Corpus | SetFiles], options: ReadOptions, gold_first: bool
+    located: list[Corpus | SetFiles],
+    options: ReadOptions,
+    first_role: Role = "unknown",
+    *,
+    allow_dummy_spans: bool = False,
 ) -> list[Corpus]:
-    paths = {(g.name, g.path.resolve()) for g in given if isinstance(g, SetFiles)}
-    names = Counter(name for name, _ in paths)
-    unread = [item for item in given if isinstance(item, SetFiles)]
-    vocabulary = start_reading(options).vocabulary
-    sizes = [sum(path.stat().st_size for path in item.paths) for item in unread]
+    """Read those of the sets that are still files. If the first is the gold, the rest are not."""
+    unread = {index: item for index, item in enumerate(located) if isinstance(item, SetFiles)}
+    later_role: Role = "system" if first_role == "gold" else "unknown"
 
-    def job(files: SetFiles) -> Corpus:
-        is_gold = gold_first and files is given[0]
-        return read_files(files, replace(start_reading(options), prefers_gold=is_gold))
+    def read_one(index: int) -> Corpus:
+        role = later_role if index else first_role
+        reading = replace(start_reading(options), role=role, allows_dummy_spans=allow_dummy_spans)
+        return read_files(unread[index], reading)
 
+    sizes = [sum(path.stat().st_size for path in files.paths) for files in unread.values()]
     with pause_collector(), track_step("Reading"):
-        fresh = (
-            map_in_two_processes(job, unread, sizes) if sum(sizes) > 1e6 else list(map(job, unread))
-        )
-    for item, corpus in zip(unread, fresh, strict=True):
-        corpus.vocabulary = vocabulary
-        if names[item.name] > 1 and not item.named:
-            corpus.name = "/".join(item.path.resolve().parts[-2:])
-    announce_repairs(fresh)
-    return [item if isinstance(item, Corpus) else fresh.pop(0) for item in given]
+        if sum(sizes) > WORTH_A_PROCESS:
+            corpora = map_in_two_processes(read_one, list(unread), sizes)
+        else:
+            corpora = list(map(read_one, unread))
+    for corpus in corpora:
+        # A corpus from the other process came with a copy of the vocabulary.
+        corpus.vocabulary = start_reading(options).vocabulary
+    _name_apart(list(unread.values()), corpora)
+    announce_repairs(corpora)
+    fresh = iter(corpora)
+    return [item if isinstance(item, Corpus) else next(fresh) for item in located]
 
 
-def _from_rdflib(graph: "rdflib.Graph", number: int, options: ReadOptions) -> Corpus:
-    from nifcat.formats.values import from_rdflib
-
-    if not hasattr(graph, "serialize"):
-        raise SettingError(
-            f"a set is a Corpus, a path or an rdflib graph, not a {type(graph).__name__}."
-        )
-    return from_rdflib(f"graph-{number}", graph, **options)
-
-
-def read_files(files: SetFiles, reading: Reading) -> Corpus:
-    with pause_collector():
-        corpus = read_graph(files.graph(), files.name, reading)
-        known = {document.iri: document for document in corpus.documents}
-        for source, format in files.sources:
-            if format not in SYNTAXES:
-                builder = Builder(corpus, str(source.path), get_stem(source.path), reading)
-                plain.read(source, format, builder, by_header=not files.format_given)
-                for document in builder.finish():
-                    _add(document, known, corpus)
-        corpus.files = files.paths
-        if files.named:
-            corpus.stated_iri = None
-        return reading.completed(corpus, place=str(files.path))
-
-
-def _add(document: Document, known: dict[str, Document], corpus: Corpus) -> None:
-    """Files of one set may share a document, or may each number their own from 0."""
-    twin = known.get(document.iri)
-    if twin and (
-        document.iri.startswith(BY_LINE) or (twin.text and document.text not in (None, twin.text))
-    ):
-        document.iri += f"/{quote(Path(document.file or '').name, safe='')}"
-        twin = None
-    if twin:
-        twin.text = twin.text or document.text
-        twin.language = twin.language or document.language
-        spans = {twin.evaluation_span, document.evaluation_span} - {None}
-        if len(spans) > 1:
-            place = Place(document.file or corpus.name, document.line)
-            raise InputError(place, f"another file gives {document.iri} another evaluation span.")
-        twin.evaluation_span = next(iter(spans), None)
-        twin.annotations += document.annotations
-    else:
-        known[document.iri] = document
-        corpus.documents.append(document)
+def _name_apart(sets: list[SetFiles], corpora: list[Corpus]) -> None:
+    """Sets such as `a/out.ttl` and `b/out.ttl` take their folders into their names."""
+    uses = Counter(name for name, _ in {(files.name, files.path.resolve()) for files in sets})
+    for files, corpus in zip(sets, corpora, strict=True):
+        if uses[files.name] > 1 and not files.is_named:
+            corpus.name = "/".join(files.path.resolve().parts[-2:])

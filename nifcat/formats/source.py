@@ -1,4 +1,4 @@
-"""Input files: which ones an argument names, and their text."""
+"""The bytes and the text of one input file, within limits."""
 
 import codecs
 import gzip
@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -19,23 +19,16 @@ from nifcat.runtime.output import StrPath
 _PIECE = 1 << 16
 LONGEST_LINE = 100_000_000
 SMALL = 100_000_000
+"""A file may always unpack to this many bytes."""
 MOST_EXPANSION = 200
 """How many times its size a file may unpack to, beyond `SMALL` bytes. Real NIF reaches about 40."""
 
 
 def get_stem(path: Path) -> str:
+    """A file's name without its extension, and without `.gz`."""
     name = Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
     # A file's name need not be valid text, and a set's name must.
     return name.encode(errors="replace").decode()
-
-
-def split_argument(argument: StrPath) -> tuple[str | None, Path]:
-    """The name, if one is given, and the path in `PATH` or `NAME=PATH`."""
-    if isinstance(argument, str) and not Path(argument).exists():
-        name, _, path = argument.partition("=")
-        if name and path:
-            return name, Path(path).expanduser()
-    return None, Path(argument)
 
 
 @dataclass(frozen=True)
@@ -79,9 +72,11 @@ class Source:
                     raise UnicodeError
                 yield io.TextIOWrapper(raw, "utf-8-sig" if utf8 else self.encoding, errors, "")
         except UnicodeError:
-            raise self._not_text(self._undecodable_line() if errors == "strict" else 1) from None
+            raise self._explain_encoding(
+                self._find_undecodable_line() if errors == "strict" else 1
+            ) from None
 
-    def _not_text(self, line: int | None) -> InputError:
+    def _explain_encoding(self, line: int | None) -> InputError:
         return self.error(
             line,
             f"this is not {self.encoding or 'UTF-8'} text. If it is text at all, name its "
@@ -107,6 +102,7 @@ class Source:
                 self._check_progress(raw)
         return b"".join(pieces)
 
+    @cached_property
     def text(self) -> str:
         """A file that a person may have saved: UTF-8, UTF-16 with its mark, or Windows-1252."""
         if self.encoding:
@@ -116,10 +112,14 @@ class Source:
         decoded = UnicodeDammit(self.content(), user_encodings=["utf-8", "windows-1252"])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         if "\0" in text[:1000] or not encoding.startswith(("utf-", "windows-1252")):
-            raise self._not_text(None)
+            raise self._explain_encoding(None)
         if encoding == "windows-1252":
             notify(f"{self.path} is not UTF-8, so it was read as Windows-1252. See --encoding.")
         return text
+
+    def forget_text(self) -> None:
+        """Free the memory that `text` took."""
+        self.__dict__.pop("text", None)
 
     def pieces(self) -> Iterator[str]:
         """The text in large pieces, with progress."""
@@ -139,7 +139,7 @@ class Source:
                     self._check_progress(text.buffer)
                 yield line
 
-    def _undecodable_line(self) -> int | None:
+    def _find_undecodable_line(self) -> int | None:
         with self.open("surrogateescape") as text:
             for number, line in enumerate(text, 1):
                 if len(line.encode(errors="ignore").decode()) < len(line):
@@ -150,6 +150,6 @@ class Source:
 def read_toml(path: StrPath) -> dict[str, Any]:
     source = Source(Path(path))
     try:
-        return tomllib.loads(source.text())
+        return tomllib.loads(source.text)
     except tomllib.TOMLDecodeError as error:
         raise source.error(None, f"not valid TOML: {error}.") from None

@@ -1,6 +1,7 @@
 """Documents from files with one token a line, which give neither text nor offsets."""
 
 from nifcat.corpus.model import Annotation, Document, Segment
+from nifcat.corpus.words import Span
 from nifcat.rdf.namespaces import SENTENCE, TYPE
 
 
@@ -12,32 +13,41 @@ class TokenText:
         self._pieces: list[str] = []
         self._length = 0
         self._gap = ""
-        self._sentence: int | None = None
-        self._open: list[Annotation] = []
+        """What goes between the last token and the next."""
+        self._sentence_begin: int | None = None
+        self._open_mention: list[Annotation | Segment] = []
 
-    def add(self, token: str, space_after: bool = True) -> tuple[int, int]:
+    def add_token(self, token: str, space_after: bool = True) -> Span:
+        # Many programs drop a token that starts with #. Kept apart, it can be found and skipped.
+        stands_apart = token.startswith("#")
+        if stands_apart and self._length and not self._gap:
+            self._gap = " "
         begin = self._length + len(self._gap)
         self._pieces += [self._gap, token]
-        self._length, self._gap = begin + len(token), " " * space_after
-        self._sentence = begin if self._sentence is None else self._sentence
+        self._length = begin + len(token)
+        self._gap = " " if space_after or stands_apart else ""
+        if self._sentence_begin is None:
+            self._sentence_begin = begin
         return begin, self._length
 
-    def mention(self, annotations: list[Annotation]) -> None:
-        """Start a mention at the last token; with no annotations, only end the one before."""
-        self._open = annotations
-        self.document.annotations += annotations
+    def open_mention(self, spans: list[Annotation] | list[Segment]) -> None:
+        """Make these the spans that `extend_mention` lengthens."""
+        self._open_mention = list(spans)
+
+    def close_mention(self) -> None:
+        self._open_mention = []
 
     def extend_mention(self) -> bool:
         """Take the last token into the open mention, if there is one."""
-        for annotation in self._open:
-            annotation.end = self._length
-        return bool(self._open)
+        for span in self._open_mention:
+            span.end = self._length
+        return bool(self._open_mention)
 
     def end_sentence(self) -> None:
-        if self._sentence is not None:
-            segment = Segment(self._sentence, self._length, statements=((TYPE, SENTENCE),))
-            self.document.segments.append(segment)
-            self._sentence, self._gap = None, "\n"
+        if self._sentence_begin is not None:
+            sentence = Segment(self._sentence_begin, self._length, statements=((TYPE, SENTENCE),))
+            self.document.segments.append(sentence)
+            self._sentence_begin, self._gap = None, "\n"
 
     def close(self) -> None:
         self.end_sentence()

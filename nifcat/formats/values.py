@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, Unpack
 from pyoxigraph import RdfFormat, parse
 
 from nifcat.corpus.model import Corpus
-from nifcat.formats import sheet
 from nifcat.formats.builder import Builder
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.policy import ReadOptions, announce_repairs, start_reading
+from nifcat.formats.sheets.reading_rows import read_rows
+from nifcat.formats.sheets.writing_rows import list_flat_rows
 from nifcat.runtime.errors import SettingError
 
 if TYPE_CHECKING:
@@ -32,14 +33,15 @@ def from_rows(
     if not rows:
         raise SettingError(f"there are no rows to make {name} from.")
     header = list(dict.fromkeys(key for row in rows for key in row))
-    table = [header, *([_cell(row.get(key)) for key in header] for row in rows)]
+    table = [header, *([_format_cell(row.get(key)) for key in header] for row in rows)]
     builder = Builder(corpus, name, name, reading)
-    sheet.read_rows(enumerate(table), builder)
+    read_rows(enumerate(table), builder)
     corpus.documents += builder.finish()
-    return reading.completed(corpus, announce=True)
+    announce_repairs([reading.complete(corpus)])
+    return corpus
 
 
-def _cell(value: object) -> str:
+def _format_cell(value: object) -> str:
     if isinstance(value, list | tuple | set):
         return "|".join(map(str, value))
     # pandas marks a missing value with NaN, which is the one value that differs from itself.
@@ -48,7 +50,7 @@ def _cell(value: object) -> str:
 
 def to_rows(corpus: Corpus) -> list[dict[str, Any]]:
     """One mapping for each annotation, which `pandas.DataFrame` and `from_rows` accept."""
-    return sheet.flat_rows(corpus)
+    return list_flat_rows(corpus)
 
 
 def from_rdflib(name: str, graph: "rdflib.Graph", **options: Unpack[ReadOptions]) -> Corpus:
@@ -56,7 +58,8 @@ def from_rdflib(name: str, graph: "rdflib.Graph", **options: Unpack[ReadOptions]
     quads = parse(graph.serialize(format="nt"), RdfFormat.N_TRIPLES, lenient=True)
     reading = start_reading(options)
     corpus = read_graph(Graph.from_quads(sorted(quads, key=str)), name, reading)
-    return reading.completed(corpus, announce=True)
+    announce_repairs([reading.complete(corpus)])
+    return corpus
 
 
 def to_rdflib(corpus: Corpus) -> "rdflib.Graph":

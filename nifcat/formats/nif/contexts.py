@@ -1,12 +1,12 @@
 """Which nodes of a graph are documents, and where their sentences lie in them."""
 
-import re
 from collections import Counter
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 from nifcat.corpus.model import Document, Segment
 from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.literals import read_sole_integer
 from nifcat.formats.nif.nodes import Node
 from nifcat.formats.offsets import Claim, place_spans
 from nifcat.formats.policy import Reading
@@ -24,7 +24,13 @@ STRING_CLASSES = frozenset(
 """Classes that the writer chooses for itself."""
 _NIF_CONTEXT = ns.expand_term("nif:Context")
 _PLACING = frozenset([ns.TYPE, ns.TEXT, ns.BEGIN, ns.END]) | ns.DERIVED
-_OF_DOCUMENT = _PLACING | {ns.CORPUS, ns.EVALUATION_BEGIN, ns.EVALUATION_END}
+_OF_DOCUMENT = _PLACING | {
+    ns.CORPUS,
+    ns.PROTOCOL,
+    ns.UNPLACED,
+    ns.EVALUATION_BEGIN,
+    ns.EVALUATION_END,
+}
 _OF_SENTENCE = _PLACING | {ns.BROADER, ns.CONTEXT, ns.ANCHOR}
 
 
@@ -35,24 +41,23 @@ class Context(NamedTuple):
     shift: int
     text: str | None
     origin: int = 0
-
-
-@lru_cache(maxsize=1 << 16)
-def read_integer(term: str) -> int | None:
-    found = re.fullmatch(r"\s*([+-]?\d{1,18})(?:\.0*)?\s*", read_value(term))
-    return int(found[1]) if found else None
-
-
-def read_sole_integer(node: Node, predicate: str) -> int | None:
-    values = node[predicate]
-    if len(values) == 1:
-        return read_integer(values[0])
-    distinct = set(map(read_integer, values))
-    return distinct.pop() if len(distinct) == 1 else None
+    """The begin index that the text states for itself."""
 
 
 def list_other_classes(node: Node) -> tuple[Statement, ...]:
     return tuple((ns.TYPE, c) for c in node.distinct(ns.TYPE) if c not in STRING_CLASSES)
+
+
+def _stands_as_context(node: Node, broader_contexts: set[str]) -> bool:
+    """Whether the node is a context in its own right, and not a mention that is typed as one."""
+    present = node.layout.present
+    if ns.CONTEXT in present and ns.BROADER not in present:
+        return False
+    return ns.TEXT in present or (
+        _NIF_CONTEXT in node[ns.TYPE]
+        and node.subject not in broader_contexts
+        and present.isdisjoint((ns.LINK, ns.UNIT, ns.ANCHOR))
+    )
 
 
 class Contexts(dict[str, Context]):
@@ -63,25 +68,19 @@ class Contexts(dict[str, Context]):
         self._graph = graph
         self._reading = reading
         self._depth = 0
-        nodes = graph.nodes.values()
-        parts = [node for node in nodes if ns.BROADER in node.layout.present]
+        parts = [node for node in graph.nodes.values() if ns.BROADER in node.layout.present]
         self._starts = Counter((n[ns.BROADER][0], read_sole_integer(n, ns.BEGIN)) for n in parts)
-        parents = {parent for parent, _ in self._starts}
-        for node in nodes:
-            present = node.layout.present
-            if ns.CONTEXT in present and ns.BROADER not in present:
-                continue
-            if ns.TEXT in present or (
-                _NIF_CONTEXT in node[ns.TYPE]
-                and node.subject not in parents
-                and present.isdisjoint((ns.LINK, ns.UNIT, ns.ANCHOR))
-            ):
+        """How many parts of each broader context state each begin index."""
+        broader = {parent for parent, _ in self._starts}
+        # A text is a document even if no mention points to it, so each is looked up once now.
+        for node in graph.nodes.values():
+            if _stands_as_context(node, broader):
                 self[node.subject]
 
     def __missing__(self, term: str) -> Context:
         node = self._graph.nodes.get(term)
         if node is None:
-            context = Context(self._add(Document(self._iri(term))), 0, None)
+            context = Context(self._add(Document(self._name_document(term))), 0, None)
         else:
             self._depth += 1
             if self._depth > MAX_NESTING:
@@ -90,24 +89,24 @@ class Contexts(dict[str, Context]):
                     f"contexts lie inside each other in a circle, or over {MAX_NESTING} deep. "
                     "Correct nif:broaderContext.",
                 )
-            text = self._text(node)
-            context = self._as_part(node, text) or self._as_document(node, text)
+            text = self._read_text(node)
+            context = self._read_as_part(node, text) or self._read_as_document(node, text)
             self._depth -= 1
         self[term] = context
         return context
 
-    def _iri(self, term: str) -> str:
+    def _name_document(self, term: str) -> str:
         return term[1:-1] if term[0] == "<" else f"{ns.DOCUMENTS}unnamed-{len(self.documents) + 1}"
 
     def _add(self, document: Document) -> Document:
         self.documents.append(document)
         return document
 
-    def _text(self, node: Node) -> str | None:
+    def _read_text(self, node: Node) -> str | None:
         texts = list(dict.fromkeys(map(read_value, node[ns.TEXT] or node[ns.ANCHOR])))
         if len(texts) > 1:
             cause = f"the context {node.subject} has {len(texts)} different texts"
-            self._reading.doubt(lambda: self._graph.place(node, ns.TEXT), cause)
+            self._reading.doubt(partial(self._graph.place, node, ns.TEXT), cause)
         if not texts:
             return None
         text = texts[0]
@@ -120,7 +119,7 @@ class Contexts(dict[str, Context]):
                 return plain
         return text
 
-    def _as_part(self, node: Node, text: str | None) -> Context | None:
+    def _read_as_part(self, node: Node, text: str | None) -> Context | None:
         parents = [p for p in node.distinct(ns.BROADER) or node[ns.CONTEXT] if p != node.subject]
         begin = read_sole_integer(node, ns.BEGIN)
         # Siblings that all start at 0 state their own length, not their place.
@@ -130,9 +129,9 @@ class Contexts(dict[str, Context]):
         end = begin + len(text) if text is not None else read_sole_integer(node, ns.END) or begin
         if text and parent.text is not None and parent.text[begin:end] != text:
             claim = Claim(parent.text, begin, end, text)
-            offsets = place_spans(
-                [claim], self._reading, lambda _: self._graph.place(node, ns.BEGIN)
-            )[0]
+            (offsets,) = place_spans(
+                [claim], parent.document, self._reading, lambda _: self._graph.place(node, ns.BEGIN)
+            )
             if offsets is None:
                 return None
             begin, end = offsets
@@ -146,8 +145,8 @@ class Contexts(dict[str, Context]):
         parent.document.segments.append(segment)
         return Context(parent.document, shift, text, begin)
 
-    def _as_document(self, node: Node, text: str | None) -> Context:
-        document = self._add(Document(self._iri(node.subject), text))
+    def _read_as_document(self, node: Node, text: str | None) -> Context:
+        document = self._add(Document(self._name_document(node.subject), text))
         document.language = read_language(node[ns.TEXT][0]) if node[ns.TEXT] else None
         document.corpus = next(map(read_value, node[ns.CORPUS]), None)
         if file := self._graph.find_file(node):
@@ -156,8 +155,21 @@ class Contexts(dict[str, Context]):
         begin, end = (read_sole_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))
         if begin is not None and end is not None:
             document.evaluation_span = begin, end
-        # A mention of the whole text can share the context's IRI, and then keeps the rest.
+        if node[ns.PROTOCOL]:
+            document.protocol = self._read_protocol(node)
+        document.unplaced = max(0, read_sole_integer(node, ns.UNPLACED) or 0)
+        # A mention of the whole text can share the context's IRI. Its statements are the mention's.
         if not (node[ns.LINK] or node[ns.UNIT]):
             known = _OF_DOCUMENT if text is not None else _OF_DOCUMENT - {ns.BEGIN, ns.END}
             document.statements = list_other_classes(node) + node.others(known)
         return Context(document, 0, text, read_sole_integer(node, ns.BEGIN) or 0)
+
+    def _read_protocol(self, node: Node) -> str:
+        protocols = self._reading.vocabulary.protocols.values()
+        stated = node.distinct(ns.PROTOCOL)
+        for protocol in protocols:
+            if stated == (f"<{protocol.iri}>",):
+                return protocol.name
+        choices = ", ".join(ns.abbreviate(protocol.iri) for protocol in protocols)
+        cause = f"the protocol of {node.subject} must be one of {choices}."
+        raise InputError(self._graph.place(node, ns.PROTOCOL), cause)

@@ -13,14 +13,6 @@ from nifcat.rdf.namespaces import WELL_KNOWN
 from nifcat.rdf.turtle import open_stream
 from nifcat.runtime.errors import InputError
 
-SYNTAXES = {
-    "turtle": RdfFormat.TURTLE,
-    "ntriples": RdfFormat.N_TRIPLES,
-    "nquads": RdfFormat.N_QUADS,
-    "trig": RdfFormat.TRIG,
-    "rdfxml": RdfFormat.RDF_XML,
-    "jsonld": RdfFormat.JSON_LD,
-}
 _UNDECLARED = re.compile(r"The prefix (\S*): has not been declared")
 _POSITION = re.compile(r"^Parser error (?:at|between) .*?\d+: ")
 _JSON_ID = re.compile(r'"@id"\s*:\s*"([^"]*)"(?=\s*,)')

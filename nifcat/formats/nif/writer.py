@@ -1,227 +1,167 @@
 """From a corpus to clean NIF, as Turtle that is the same from run to run."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 
+from nifcat.corpus.carrying import Twin
 from nifcat.corpus.fingerprint import compute_fingerprint
-from nifcat.corpus.links import NIL, find_knowledge_base, normalize_link
-from nifcat.corpus.model import Annotation, Corpus, Document, Segment, best_scored
-from nifcat.formats.nif.names import Names, sort_units
+from nifcat.corpus.links import list_knowledge_bases
+from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.formats.nif import units
+from nifcat.formats.nif.carried_statements import CarriedStatements
+from nifcat.formats.nif.document_keys import DocumentKeys, KeyMaker
+from nifcat.formats.nif.names import NamedAnnotation, Names
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import TYPE, expand_term
-from nifcat.rdf.terms import Statement, format_decimal, format_iri, format_literal
-from nifcat.runtime.digests import digest
+from nifcat.rdf.terms import format_iri, format_literal
 from nifcat.runtime.feedback import track
 
-_PHRASE = (TYPE, expand_term("nif:Phrase"))
-
-
-class _Mention(NamedTuple):
-    name: str
-    key: str
-    annotations: list[Annotation]
+_IS_PHRASE = (TYPE, expand_term("nif:Phrase"))
 
 
 def to_turtle(
-    corpus: Corpus, twins: Mapping[str, str] | None = None, name_blanks: bool = False
+    corpus: Corpus, twins: Sequence[Twin] = (), name_blanks: bool = False
 ) -> Iterator[str]:
     """The dump in pieces: the prefixes, then whole statements.
 
-    `twins` gives the IRI of a document in the set that this one will be scored against, where
-    that differs from its own, so that their keys agree. `name_blanks` gives blank nodes IRIs.
+    `twins` pair its documents with those of the set that it will be scored against, so that their
+    keys agree. `name_blanks` gives blank nodes IRIs.
     """
-    return _Writer(corpus, twins or {}, name_blanks).pieces()
-
-
-def format_offsets(begin: int, end: int) -> str:
-    kind = "xsd:nonNegativeInteger"
-    return f'nif:beginIndex "{begin}"^^{kind} ;\n    nif:endIndex "{end}"^^{kind}'
-
-
-def knowledge_bases(corpus: Corpus) -> set[str]:
-    return set(map(find_knowledge_base, corpus.entities().values())) - {NIL}
+    _check_iris(corpus)
+    return _Writer(corpus, twins, name_blanks).format_pieces()
 
 
 def _check_iris(corpus: Corpus) -> None:
     """A corpus that was built in Python may hold anything, and none of it may become syntax."""
-    kinds = {a.categories + a.types for document in corpus.documents for a in document.annotations}
-    addresses = {corpus.iri, *corpus.entities(), *(d.iri for d in corpus.documents)}
-    for address in addresses.union(*kinds):
+    lists = {a.categories + a.types + a.candidates for a in corpus.annotations()}
+    links = {annotation.link for annotation in corpus.annotations()}
+    for address in links.union(*lists, [corpus.iri], (d.iri for d in corpus.documents)):
         format_iri(address)
 
 
-def _suggestions(unit: str, annotation: Annotation) -> Iterator[tuple[str, str]]:
-    for number, (category, confidence) in enumerate(annotation.suggested, 1):
-        name = f"{unit[:-1]};suggestion-{number}>"
-        clauses = [
-            f"nifcat:category {turtle.shorten(f'<{category}>')}",
-            f"nif:confidence {format_decimal(confidence)}",
-        ]
-        yield name, turtle.format_block(name, [*clauses, "prov:wasAttributedTo nifcat:Categorizer"])
-
-
 class _Writer:
-    def __init__(self, corpus: Corpus, twins: Mapping[str, str], name_blanks: bool) -> None:
-        self._blank = f"<{corpus.iri}/.well-known/genid/{{}}>" if name_blanks else "_:b{}"
+    def __init__(self, corpus: Corpus, twins: Sequence[Twin], name_blanks: bool) -> None:
         self._corpus = corpus
-        self._twins = twins
-        self._names = Names(corpus)
         self._set = f"<{corpus.iri}>"
-        self._classes = cache(self._classes_anew)
-        self._renamed = self._new_names()
-        self._blanks: dict[str, str] = {}
-        self._pending: list[str] = []
+        self._names = Names(corpus)
+        self._key_maker = KeyMaker(corpus, twins)
+        self._carried = CarriedStatements(corpus, self._names, name_blanks)
+        self._format_classes = units.make_class_formatter(corpus.vocabulary)
 
-    def pieces(self) -> Iterator[str]:
-        corpus = self._corpus
-        _check_iris(corpus)
+    def format_pieces(self) -> Iterator[str]:
         yield turtle.format_prefixes()
+        yield self._format_set()
+        documents = sorted(self._corpus.documents, key=attrgetter("iri"))
+        for document in track(f"Writing {self._corpus.name}", documents, len(documents)):
+            yield from self._format_document(document)
+        yield from self._carried.format_descriptions()
+
+    def _format_set(self) -> str:
+        corpus = self._corpus
         clauses = ["a nifcat:AnnotationSet", f"nifcat:name {format_literal(self._names.set_name)}"]
-        clauses.append(f'nifcat:fingerprint "{compute_fingerprint(corpus)}"')
-        clauses += [f"nifcat:module <{graph}>" for graph in list(corpus.vocabulary.graphs())[1:]]
-        clauses += [f"nifcat:suggestions {n}" for n in [corpus.suggestions] if n]
         clauses += [
-            f"nifcat:knowledgeBase {format_literal(kb)}" for kb in sorted(knowledge_bases(corpus))
+            f'nifcat:fingerprint "{compute_fingerprint(corpus)}"',
+            "nifcat:hasWordKeys true",
         ]
-        yield turtle.format_block(
-            self._set, clauses + self._rest(corpus.descriptions.get(self._set, ()))
-        )
-        documents = sorted(corpus.documents, key=lambda document: document.iri)
-        for document in track(f"Writing {corpus.name}", documents, len(documents)):
-            yield from self._document(document)
-        yield from self._descriptions()
+        _, *modules = corpus.vocabulary.graphs()
+        clauses += [f"nifcat:module <{graph}>" for graph in modules]
+        if suggestions := corpus.suggestions:
+            clauses.append(f"nifcat:suggestions {suggestions}")
+        if corpus.omits_empty_documents:
+            clauses.append("nifcat:omitsEmptyDocuments true")
+        for base in sorted(list_knowledge_bases(corpus.entities().values())):
+            clauses.append(f"nifcat:knowledgeBase {format_literal(base)}")
+        clauses += self._carried.format_clauses(corpus.descriptions.get(self._set, ()))
+        return turtle.format_block(self._set, clauses)
 
-    def _new_names(self) -> dict[str, str]:
-        """Where references to the old names of spans and units must now point."""
-        names, renamed = self._names, {}
-        for document in self._corpus.documents:
-            if not document.segments and not any(a.origin for a in document.annotations):
-                continue
-            stem = names.stem(document)
-            for segment in document.segments:
-                if segment.name:
-                    renamed[segment.name] = names.segment(stem, segment)
-            for span, unit, annotation in names.annotations(document):
-                if (origin := annotation.origin) and origin.span:
-                    renamed.setdefault(origin.span, span)
-                if origin and origin.unit:
-                    renamed.setdefault(origin.unit, unit)
-        for document in self._corpus.documents:
-            renamed.pop(f"<{document.iri}>", None)
-        return renamed
+    def _format_document(self, document: Document) -> Iterator[str]:
+        keys = self._key_maker.derive(document)
+        yield self._format_context(document, keys)
+        stem = self._names.make_stem(document)
+        segments = defaultdict(list)
+        for segment in document.segments:
+            segments[self._names.name_segment(stem, segment)].append(segment)
+        named = list(self._names.name_annotations(document))
+        has_parts = any(annotation.part_of for annotation in document.annotations)
+        unit_of = {n.annotation.identity: n.unit for n in named} if has_parts else {}
+        for span, group in groupby(named, attrgetter("span")):
+            on_span = list(group)
+            blocks = [self._format_mention(document, on_span, segments.pop(span, ()))]
+            blocks += [self._format_unit(n.unit, n.annotation, keys, unit_of) for n in on_span]
+            yield "".join(blocks)
+        for name in sorted(segments, key=lambda n: (segments[n][0].begin, segments[n][0].end, n)):
+            yield self._format_segment(document, name, segments[name])
+        for number, clauses in enumerate(keys.of_unplaced, 1):
+            yield turtle.format_block(self._names.name_unplaced(stem, number), [clauses])
 
-    def _document(self, document: Document) -> Iterator[str]:
-        context = f"<{document.iri}>"
-        key = digest(self._twins.get(document.iri, document.iri), 8)
+    def _format_context(self, document: Document, keys: DocumentKeys) -> str:
         clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
         if document.text is not None:
             clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
-            clauses.append(format_offsets(0, len(document.text)))
-            clauses.append(f'nifcat:textDigest "{digest(document.text, 8)}"')
+            clauses.append(units.format_offsets(0, len(document.text)))
         if document.corpus:
             clauses.append(f"nifcat:corpus {format_literal(document.corpus)}")
+        protocol = self._corpus.vocabulary.require_protocol(document.protocol)
+        clauses.append(f"nifcat:protocol {turtle.shorten(f'<{protocol.iri}>')}")
         if span := document.evaluation_span:
             clauses += [f"nifcat:evaluationBegin {span[0]}", f"nifcat:evaluationEnd {span[1]}"]
-        clauses.append(f'nifcat:documentKey "{key}"')
-        yield turtle.format_block(context, clauses + self._rest(document.statements))
+        if document.unplaced:
+            clauses.append(f"nifcat:unplaced {document.unplaced:d}")
+        clauses += keys.of_context + self._carried.format_clauses(document.statements)
+        return turtle.format_block(f"<{document.iri}>", clauses)
 
-        stem = self._names.stem(document)
-        segments = defaultdict(list)
-        for segment in document.segments:
-            segments[self._names.segment(stem, segment)].append(segment)
-        answers = set(map(id, best_scored(document.annotations)))
-        for (begin, end), annotations in document.mentions().items():
-            name = self._names.span(stem, begin, end)
-            mention = _Mention(name, f"{key} {begin} {end}", sort_units(annotations))
-            yield self._mention(document, mention, segments.pop(name, ()), answers)
-        for name, same in sorted(
-            segments.items(), key=lambda s: (s[1][0].begin, s[1][0].end, s[0])
-        ):
-            clauses = self._span("a nif:String", document, same[0], same[0].anchor)
-            yield turtle.format_block(
-                name, clauses + self._rest(s for x in same for s in x.statements)
-            )
-
-    def _span(
-        self, classes: str, document: Document, span: Annotation | Segment, anchor: str | None
+    def _describe_span(
+        self, document: Document, span: Annotation | Segment, anchor: str | None
     ) -> list[str]:
-        clauses = [classes, f"nif:referenceContext <{document.iri}>"]
-        clauses.append(format_offsets(span.begin, span.end))
+        clauses = units.describe_span(f"<{document.iri}>", span.begin, span.end)
         if anchor is not None:
             clauses.append(f"nif:anchorOf {format_literal(anchor, document.language)}")
         return clauses
 
-    def _mention(
-        self,
-        document: Document,
-        mention: _Mention,
-        segments: Iterable[Segment],
-        answers: set[int],
+    def _format_segment(self, document: Document, name: str, same: list[Segment]) -> str:
+        statements = [statement for segment in same for statement in segment.statements]
+        clauses = ["a nif:String", *self._describe_span(document, same[0], same[0].anchor)]
+        return turtle.format_block(name, clauses + self._carried.format_clauses(statements))
+
+    def _format_mention(
+        self, document: Document, on_span: list[NamedAnnotation], segments: Sequence[Segment]
     ) -> str:
-        name, key, annotations = mention
-        units = [self._names.unit(name, number) for number in range(1, len(annotations) + 1)]
-        anchor = document.anchor(annotations[0])
-        classes = "a nif:Phrase, nif:String, nif:RFC5147String"
-        clauses = self._span(classes, document, annotations[0], anchor)
-        clauses.append("itsrdf:taIdentRef " + ", ".join([f"<{a.link}>" for a in annotations]))
-        clauses.append("nif:annotationUnit " + ", ".join(units))
-        rest = [s for segment in segments for s in segment.statements if s != _PHRASE]
-        rest += [s for a in annotations if a.origin for s in a.origin.span_statements]
-        text = turtle.format_block(name, clauses + self._rest(rest) if rest else clauses)
-        for unit, annotation in zip(units, annotations, strict=True):
-            clauses = [self._classes(annotation.categories)]
-            clauses.append(f"itsrdf:taIdentRef <{annotation.link}>")
-            if annotation.types:
-                clauses.append(f"itsrdf:taClassRef <{'>, <'.join(annotation.types)}>")
-            if annotation.confidence is not None:
-                clauses.append(f'itsrdf:taConfidence "{annotation.confidence!r}"^^xsd:double')
-            if annotation.degree is not None:
-                clauses.append(f"nifcat:degree {format_decimal(annotation.degree)}")
-            clauses.append(f"nifcat:inSet {self._set}")
-            if document.covers(annotation):
-                target = normalize_link(self._corpus.followed(annotation.link))
-                clauses.append(f'nifcat:mentionKey "{key}"')
-                clauses.append(f"nifcat:key {format_literal(f'{key} {target}')}")
-            if id(annotation) not in answers:
-                clauses.append("nifcat:outranked true")
-            if annotation.origin:
-                clauses += self._rest(annotation.origin.unit_statements)
-            suggestions = dict(_suggestions(unit, annotation)) if annotation.suggested else {}
-            if suggestions:
-                clauses.append(f"nifcat:suggestion {', '.join(suggestions)}")
-            text += turtle.format_block(unit, clauses) + "".join(suggestions.values())
-        return text
+        """The node of a span with links. It takes in any `segments` that have the same name."""
+        annotations = [named.annotation for named in on_span]
+        clauses = [
+            "a nif:Phrase, nif:String, nif:RFC5147String",
+            *self._describe_span(document, annotations[0], document.anchor(annotations[0])),
+            "itsrdf:taIdentRef " + ", ".join([f"<{a.link}>" for a in annotations]),
+            units.format_units([named.unit for named in on_span]),
+        ]
+        others = [s for segment in segments for s in segment.statements if s != _IS_PHRASE]
+        others += [s for a in annotations if a.origin for s in a.origin.span_statements]
+        if others:
+            clauses += self._carried.format_clauses(others)
+        return turtle.format_block(on_span[0].span, clauses)
 
-    def _classes_anew(self, categories: tuple[str, ...]) -> str:
-        classes = self._corpus.vocabulary.with_ancestors(categories)
-        return ", ".join(["a nifcat:Annotation", *(turtle.shorten(f"<{c}>") for c in classes)])
-
-    def _descriptions(self) -> Iterator[str]:
-        descriptions = self._corpus.descriptions
-        blank = [subject for subject in descriptions if subject[0] == "_"]
-        for subject in sorted(descriptions.keys() - blank - {self._set}):
-            yield turtle.format_block(subject, self._rest(descriptions[subject]))
-        # Blank nodes come in the order of their first use, which a second pass finds again.
-        unvisited = (subject for subject in blank if subject not in self._blanks)
-        done = 0
-        while done < len(self._pending) or self._label(next(unvisited, "")):
-            subject = self._pending[done]
-            done += 1
-            if subject in descriptions:
-                yield turtle.format_block(self._blanks[subject], self._rest(descriptions[subject]))
-
-    def _label(self, term: str) -> str:
-        if not term.startswith("_"):
-            return term
-        if term not in self._blanks:
-            self._blanks[term] = self._blank.format(len(self._blanks) + 1)
-            self._pending.append(term)
-        return self._blanks[term]
-
-    def _rest(self, statements: Iterable[Statement]) -> list[str]:
-        """Clauses for the statements that nifcat only carries along."""
-        distinct = dict.fromkeys((p, self._renamed.get(o, o)) for p, o in statements)
-        ordered = sorted(distinct, key=lambda s: (s[0], "" if s[1][0] == "_" else s[1]))
-        return turtle.format_properties((p, self._label(o)) for p, o in ordered)
+    def _format_unit(
+        self,
+        unit: str,
+        annotation: Annotation,
+        keys: DocumentKeys,
+        unit_of: Mapping[tuple[int, int, str], str],
+    ) -> str:
+        clauses = [self._format_classes(annotation.categories), *units.describe_link(annotation)]
+        if annotation.part_of:
+            parents = {unit_of[p.identity] for p in annotation.part_of if p.identity in unit_of}
+            clauses += [units.format_parents(sorted(parents))] if parents else []
+        clauses.append(f"nifcat:inSet {self._set}")
+        clauses += keys.of_annotations.get(id(annotation), ())
+        if annotation.origin:
+            clauses += self._carried.format_clauses(annotation.origin.unit_statements)
+        if not annotation.suggested:
+            return turtle.format_block(unit, clauses)
+        suggestions = units.describe_suggestions(unit, annotation)
+        clauses.append(f"nifcat:suggestion {', '.join(suggestions)}")
+        nodes = {unit: clauses, **suggestions}
+        return "".join(
+            turtle.format_block(name, its_clauses) for name, its_clauses in nodes.items()
+        )

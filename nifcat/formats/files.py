@@ -1,0 +1,98 @@
+"""Which files an argument names, and the format of each."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from nifcat.formats.catalog import find_format, get_extension, list_formats, require_format
+from nifcat.formats.declaration import Format
+from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.parsing import RdfFile
+from nifcat.formats.policy import ReadOptions
+from nifcat.formats.source import Source, get_stem
+from nifcat.runtime.errors import InputError, Place
+from nifcat.runtime.feedback import notify
+from nifcat.runtime.output import StrPath
+
+
+class SetFile(NamedTuple):
+    source: Source
+    format: Format
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetFiles:
+    """The files of one set."""
+
+    name: str
+    is_named: bool
+    """Whether the user chose the name."""
+    path: Path
+    """The file or the folder that the user gave."""
+    is_format_given: bool
+    files: tuple[SetFile, ...]
+
+    @property
+    def paths(self) -> tuple[Path, ...]:
+        return tuple(file.source.path for file in self.files)
+
+    @property
+    def is_rdf(self) -> bool:
+        return all(file.format.syntax for file in self.files)
+
+    def list_rdf_files(self) -> list[RdfFile]:
+        return [RdfFile(source, format.syntax) for source, format in self.files if format.syntax]
+
+    def parse_graph(self) -> Graph:
+        """All the triples of its RDF files."""
+        return Graph(self.list_rdf_files())
+
+
+def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
+    """The files of a set that is given as a file, a folder or `NAME=PATH`."""
+    name, path = _split_argument(argument)
+    format_name = options.get("format")
+    chosen = require_format(format_name) if format_name else None
+    if not path.exists():
+        raise InputError(Place(str(path)), "no such file or folder. Check the path.")
+    files = []
+    for file in _list_folder(path, any_extension=bool(chosen)) if path.is_dir() else [path]:
+        format = chosen or find_format(file)
+        if format is None:
+            cause = f"unknown extension. Name its format with --from: {', '.join(list_formats())}."
+            raise InputError(Place(str(file)), cause)
+        files.append(SetFile(Source(file, options.get("encoding")), format))
+    return SetFiles(
+        name=name or (path.resolve().name if path.is_dir() else get_stem(path)),
+        is_named=bool(name),
+        path=path,
+        is_format_given=bool(chosen),
+        files=tuple(files),
+    )
+
+
+def _split_argument(argument: StrPath) -> tuple[str | None, Path]:
+    """The name, if one is given, and the path in `PATH` or `NAME=PATH`."""
+    if isinstance(argument, str) and not Path(argument).exists():
+        name, _, path = argument.partition("=")
+        if name and path:
+            return name, Path(path).expanduser()
+    return None, Path(argument)
+
+
+def _list_folder(path: Path, any_extension: bool) -> list[Path]:
+    try:
+        # Names that start with ~$ are the lock files of Excel.
+        entries = sorted(e for e in path.iterdir() if not e.name.startswith((".", "~$")))
+    except OSError as error:
+        raise InputError(Place(str(path)), f"cannot list it: {error.strerror}.") from None
+    files = [e for e in entries if e.is_file() and (any_extension or find_format(e))]
+    if not files:
+        has_subfolders = any(entry.is_dir() for entry in entries)
+        hint = f"For one set in each subfolder, write {path}/*." if has_subfolders else ""
+        cause = f"this folder has no annotation files. {hint or 'Check the path.'}"
+        raise InputError(Place(str(path)), cause)
+    chosen = set(files)
+    if unread := [e.name for e in entries if e not in chosen and get_extension(e) != ".md"]:
+        notify(f"{path}: did not read {', '.join(unread[:5])}{', …' if unread[5:] else ''}.")
+    return files

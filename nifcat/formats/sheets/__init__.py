@@ -1,0 +1,1 @@
+"""Rows with one annotation each, as CSV, TSV and xlsx files and Python values hold them."""
