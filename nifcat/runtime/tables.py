@@ -1,10 +1,14 @@
-"""One table, drawn for a terminal, for Markdown or for LaTeX."""
+"""A table of figures, which can be drawn for a terminal, for Markdown or for LaTeX."""
 
 import re
-import shutil
-import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.terminal import strip_controls
+
+TABLE_FORMATS = ("table", "markdown", "latex")
 
 
 class Cell(NamedTuple):
@@ -12,14 +16,14 @@ class Cell(NamedTuple):
     bold: bool = False
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     label: str
     cells: list[Cell]
 
 
 class Section(NamedTuple):
     title: str
-    rows: list[Row]
+    rows: list[TableRow]
 
 
 class Group(NamedTuple):
@@ -36,112 +40,47 @@ class Table:
     """A first group with no title is repeated in each part of a broken table."""
     sections: list[Section]
     notes: list[str] = field(default_factory=list)
-
-    def headings(self) -> list[str]:
-        return [
-            f"{group.title} {column}".strip() for group in self.groups for column in group.columns
-        ]
+    heading: str = ""
+    signature: str = ""
+    """A last note that is for the record. LaTeX keeps it out of the printed page."""
 
 
-def strip_controls(text: str) -> str:
-    """Text from a file, with nothing left in it that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
+def check_format(format: str, choices: Sequence[str]) -> None:
+    if format not in choices:
+        raise SettingError(f"unknown format {format!r}. Choose from {', '.join(choices)}.")
 
 
-def styled(text: str, code: str) -> str:
-    """ANSI styling, which the command line strips when its output is not a terminal."""
-    return f"\x1b[{code}m{text}\x1b[0m" if text.strip() else text
+def draw_table(table: Table, format: str, *, color: bool = False) -> str:
+    check_format(format, TABLE_FORMATS)
+    if format == "table":
+        from nifcat.runtime.terminal_tables import draw_for_terminal
+
+        return draw_for_terminal(table, color)
+    return _draw_markdown(table) if format == "markdown" else _draw_latex(table)
 
 
-def draw_table(table: Table, format: str) -> str:
-    return {"table": _terminal, "markdown": _markdown, "latex": _latex}[format](table)
+def _escape_markdown(text: str, bold: bool = False) -> str:
+    safe = re.sub(r"[\\`*_|<>\[\]&]", r"\\\g<0>", strip_controls(text))
+    return f"**{safe}**" if bold else safe
 
 
-def _terminal(table: Table) -> str:
-    from rich.cells import cell_len
-
-    def pad(text: str, width: int, left: bool = False) -> str:
-        space = " " * (width - cell_len(text))
-        return text + space if left else space + text
-
-    width = shutil.get_terminal_size().columns
-    rows = [row for section in table.sections for row in section.rows]
-    labels = [
-        strip_controls(f"  {r.label}" if s.title else r.label)
-        for s in table.sections
-        for r in s.rows
+def _draw_markdown(table: Table) -> str:
+    headings = [f"{g.title} {column}".strip() for g in table.groups for column in g.columns]
+    rows = [
+        list(map(_escape_markdown, [table.corner, *headings])),
+        [":--"] + ["--:"] * len(headings),
     ]
-    # The end of a long label, such as a document's IRI, is what tells it from the others.
-    longest = max(20, width - 26)
-    labels = [label if len(label) <= longest else f"  …{label[3 - longest :]}" for label in labels]
-    label_width = max(map(cell_len, [table.corner, *labels]))
-    columns, at = [], 0
-    for group in table.groups:
-        indexes = range(at, at := at + len(group.columns))
-        sizes = [
-            max(cell_len(text) for text in [name, *(row.cells[i].text for row in rows)])
-            for name, i in zip(group.columns, indexes, strict=True)
-        ]
-        title = strip_controls(group.title)
-        size = max(cell_len(title), sum(sizes) + len(sizes) - 1)
-        sizes[0] += size - (sum(sizes) + len(sizes) - 1)
-        lines = [styled(pad(title, size), "1"), " ".join(map(pad, group.columns, sizes))]
-        for row in rows:
-            cells = [
-                (pad(row.cells[i].text, s), row.cells[i].bold)
-                for i, s in zip(indexes, sizes, strict=True)
-            ]
-            lines.append(" ".join(styled(text, "1") if bold else text for text, bold in cells))
-        columns.append((size, lines))
-
-    fixed = [(label_width, [pad(text, label_width, True) for text in ["", table.corner, *labels]])]
-    if not table.groups[0].title and len(columns) > 1:
-        fixed.append(columns.pop(0))
-    parts = [list(fixed)]
-    for column in columns:
-        if len(parts[-1]) > len(fixed) and sum(s + 3 for s, _ in [*parts[-1], column]) - 3 > width:
-            parts.append(list(fixed))
-        parts[-1].append(column)
-
-    out = []
-    for part in parts:
-        joined = iter("   ".join(line).rstrip() for line in zip(*(c for _, c in part), strict=True))
-        out += [
-            *filter(None, [next(joined), next(joined)]),
-            "─" * (sum(s + 3 for s, _ in part) - 3),
-        ]
-        for section in table.sections:
-            if section.title:
-                out.append(styled(strip_controls(section.title), "1"))
-            out += [next(joined) for _ in section.rows]
-        out.append("")
-    for note in table.notes:
-        out += textwrap.wrap(
-            strip_controls(note),
-            width,
-            subsequent_indent="  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-    return "\n".join(out).rstrip("\n") + "\n"
-
-
-def _markdown(table: Table) -> str:
-    def text(raw: str, bold: bool = False) -> str:
-        safe = re.sub(r"[\\`*_|<>\[\]&]", r"\\\g<0>", strip_controls(raw))
-        return f"**{safe}**" if bold else safe
-
-    headings = table.headings()
-    lines = [[text(h) for h in (table.corner, *headings)], [":--", *["--:"] * len(headings)]]
     for section in table.sections:
         if section.title:
-            lines.append([text(section.title, True), *[""] * len(headings)])
-        lines += [[text(r.label), *(text(*cell) for cell in r.cells)] for r in section.rows]
-    body = "".join(f"| {' | '.join(line)} |\n" for line in lines)
-    return body + "".join(f"\n{text(note)}\n" for note in table.notes)
+            rows.append([_escape_markdown(section.title, bold=True)] + [""] * len(headings))
+        for label, cells in section.rows:
+            rows.append([_escape_markdown(label), *(_escape_markdown(*cell) for cell in cells)])
+    grid = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    notes = map(_escape_markdown, [*table.notes, table.signature])
+    return "\n\n".join(filter(None, [_escape_markdown(table.heading), grid, *notes])) + "\n"
 
 
-_LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
+_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -155,22 +94,43 @@ _LATEX = {c: "\\" + c for c in "&%$#_{}"} | {
 }
 
 
-def _latex(table: Table) -> str:
-    def text(raw: str, bold: bool = False) -> str:
-        safe = "".join(_LATEX.get(character, character) for character in strip_controls(raw))
-        return rf"\textbf{{{safe}}}" if bold else safe
+def _escape_latex(text: str, bold: bool = False) -> str:
+    safe = "".join(_LATEX.get(character, character) for character in strip_controls(text))
+    return rf"\textbf{{{safe}}}" if bold else safe
 
+
+def _join_latex_cells(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _draw_latex(table: Table) -> str:
+    """The heading and the notes are printed with the table, so that they cannot be left behind."""
     columns = [column for group in table.groups for column in group.columns]
-    titles = [rf"\multicolumn{{{len(g.columns)}}}{{c}}{{{text(g.title)}}}" for g in table.groups]
-    lines = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{l{'r' * len(columns)}}}"]
-    lines += [r"\toprule", " & ".join(["", *titles]) + r" \\"]
-    lines.append(" & ".join(map(text, [table.corner, *columns])) + r" \\")
+    titles = [
+        rf"\multicolumn{{{len(group.columns)}}}{{c}}{{{_escape_latex(group.title)}}}"
+        for group in table.groups
+    ]
+    lines = [r"% Needs \usepackage{booktabs}"]
+    if table.heading:
+        lines.append(rf"\noindent{{\small {_escape_latex(table.heading)}\par}}\smallskip\noindent")
+    lines += [rf"\begin{{tabular}}{{l{'r' * len(columns)}}}", r"\toprule"]
+    if any(columns):
+        lines.append(_join_latex_cells(["", *titles]))
+        lines.append(_join_latex_cells(list(map(_escape_latex, [table.corner, *columns]))))
+    else:
+        lines.append(_join_latex_cells([_escape_latex(table.corner), *titles]))
     for section in table.sections:
         lines.append(r"\midrule")
         if section.title:
-            title = rf"\textit{{{text(section.title)}}}"
+            title = rf"\textit{{{_escape_latex(section.title)}}}"
             lines.append(rf"\multicolumn{{{len(columns) + 1}}}{{l}}{{{title}}} \\")
-        for row in section.rows:
-            lines.append(" & ".join([text(row.label), *(text(*c) for c in row.cells)]) + r" \\")
-    lines += [r"\bottomrule", r"\end{tabular}", *(f"% {strip_controls(n)}" for n in table.notes)]
+        for label, cells in section.rows:
+            escaped = [_escape_latex(label), *(_escape_latex(*cell) for cell in cells)]
+            lines.append(_join_latex_cells(escaped))
+    lines += [r"\bottomrule", r"\end{tabular}\par"]
+    if table.notes:
+        notes = "\n".join(map(_escape_latex, table.notes))
+        lines.append(rf"\smallskip\noindent{{\footnotesize {notes}\par}}")
+    if table.signature:
+        lines.append(f"% {strip_controls(table.signature)}")
     return "\n".join(lines) + "\n"
