@@ -1,189 +1,183 @@
 """A gold standard and its systems, lined up document by document as scoring sees them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from nifcat.corpus.links import NIL, find_knowledge_base
-from nifcat.corpus.model import Annotation, Corpus, Document, best_scored
-from nifcat.corpus.pairing import pair
-from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.runtime.errors import MismatchError
+from nifcat.corpus.carrying import Twin
+from nifcat.corpus.links import NIL, find_knowledge_base, list_knowledge_bases
+from nifcat.corpus.model import Corpus, Document
+from nifcat.corpus.protocols import Protocol
+from nifcat.formats.nif import keys
 from nifcat.runtime.feedback import notify, pluralize
-from nifcat.scoring.measures import MEASURES, Link
+from nifcat.scoring.entrants import Entrant
+from nifcat.scoring.filters import CategoryFilter
+from nifcat.scoring.measure import load_measures
+from nifcat.scoring.refusals import Coverage, check_knowledge_bases
 from nifcat.scoring.settings import Settings
+from nifcat.scoring.sides import Side, Sides
 
-
-class Sides(NamedTuple):
-    """One gold document, with its links and each system's answers."""
-
-    document: Document
-    gold: list[Link]
-    systems: list[list[Link]]
+_NO_ANSWER = Document("")
 
 
 class Comparison:
+    """Iterating over it gives the `Sides` of each document. It raises for sets that do not fit."""
+
     def __init__(
         self, gold: Corpus, systems: Sequence[Corpus], settings: Settings, wiki: str
     ) -> None:
-        self.gold = gold
-        self.systems = systems
         self.settings = settings
-        self._entities = [corpus.entities() for corpus in (gold, *systems)]
-        if settings.same_as:
-            from nifcat.entities.same_as import choose_representatives
+        self.measure = load_measures()[settings.measure]()
+        self.gold = self.measure.prepare(gold, is_gold=True)
+        self.systems = [self.measure.prepare(system, is_gold=False) for system in systems]
+        self._entrants = [Entrant(self.gold, system) for system in self.systems]
+        self.documents = self._list_documents()
+        """The gold documents, with any that the gold standard has without listing them."""
+        self._protocols: dict[str, Protocol] = {}
+        self._filter = None
+        if settings.only or settings.exclude:
+            self._filter = CategoryFilter(settings.only, settings.exclude, gold.vocabulary)
+        self._entities = [corpus.entities() for corpus in (self.gold, *self.systems)]
+        """For the gold standard and then for each system, the entity of each link."""
+        self.coverages: list[Coverage] = []
+        self._check_documents()
+        if self.measure.compares_entities:
+            self._join_equal_entities(wiki)
+            self._check_knowledge_bases()
 
-            known = {name for entities in self._entities for name in entities.values()}
-            same = choose_representatives(settings.same_as, known, wiki)
-            self._entities = [
-                {link: same[name] for link, name in e.items()} for e in self._entities
-            ]
-        self._wanted = _filter(settings, gold.vocabulary)
-        self._pairs = [pair(gold, system) for system in systems]
+    def _list_documents(self) -> list[Document]:
+        unlisted = {
+            document.iri: Document(document.iri, corpus=document.corpus)
+            for entrant in self._entrants
+            for document in entrant.empty_in_gold
+        }
+        return [*self.gold.documents, *unlisted.values()]
 
-    def check(self) -> None:
-        """Refuse a system whose zeros would mean nothing, and note what a reader should know."""
-        gold = self.gold
-        for system, pairs, entities in zip(
-            self.systems, self._pairs, self._entities[1:], strict=True
-        ):
-            check_documents(
-                gold.name, system.name, len(gold.documents), len(system.documents), len(pairs)
-            )
-            _check_ends(gold, system, pairs)
-            scored = (a.confidence is not None for a in system.annotations())
-            if self.settings.threshold is not None and not any(scored):
-                notify(f"{system.name} has no confidences, so the threshold leaves it as it is.")
-            if self.settings.measure != "recognition":
-                self._check_entities(system, set(entities.values()) - {NIL})
-                self._check_answers(system, pairs, entities)
+    def _check_documents(self) -> None:
+        for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
+            coverage = entrant.measure_coverage(entities, self.settings.top)
+            coverage.check()
+            measure = self.measure
+            if measure.has_spans:
+                entrant.check_ends()
+            if measure.gives_only_recall or not (measure.has_spans and measure.compares_entities):
+                coverage.ties = 0
+            entrant.announce_carried_spans()
+            self.coverages.append(coverage)
 
-    def _check_entities(self, system: Corpus, linked: set[str]) -> None:
-        in_gold = set(map(find_knowledge_base, self._entities[0].values())) - {NIL}
-        bases = list(map(find_knowledge_base, linked))
-        check_knowledge_bases(self.gold.name, system.name, in_gold, set(bases))
-        if in_gold and 2 * sum(base not in in_gold for base in bases) > len(bases):
-            notify(
-                f"Most entities of {system.name} are in knowledge bases that {self.gold.name} "
-                "never links to. See --same-as."
-            )
+    def _join_equal_entities(self, wiki: str) -> None:
+        if not self.settings.same_as:
+            return
+        # Only this needs numpy, which takes long to load.
+        from nifcat.entities.same_as import find_equalities
 
-    def _check_answers(
-        self, system: Corpus, pairs: dict[str, Document], entities: dict[str, str]
-    ) -> None:
-        several = 0
-        for document in pairs.values():
-            spans = {(a.begin, a.end) for a in document.annotations}
-            if len(spans) < len(document.annotations):
-                answers: dict[tuple[int, int], set[str]] = {}
-                for a in best_scored(document.annotations):
-                    answers.setdefault((a.begin, a.end), set()).add(entities[a.link])
-                several += sum(len(found) > 1 for found in answers.values())
-        note_several_answers(system.name, several)
+        in_use = {entity for entities in self._entities for entity in entities.values()}
+        representatives, known = find_equalities(self.settings.same_as, in_use, wiki)
+        for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
+            entrant.check_mapping(self._entities[0], entities, known)
+        self._entities = [
+            {link: representatives[entity] for link, entity in entities.items()}
+            for entities in self._entities
+        ]
+
+    @cached_property
+    def knowledge_bases(self) -> set[str]:
+        """Those that the gold standard links to."""
+        return list_knowledge_bases(self._entities[0].values())
+
+    @cached_property
+    def foreign_bases(self) -> list[set[str]]:
+        """For each system, the knowledge bases that it links to and the gold standard does not."""
+        if not self.measure.compares_entities:
+            return [set() for _ in self.systems]
+        return [list_knowledge_bases(e.values()) - self.knowledge_bases for e in self._entities[1:]]
+
+    def _check_knowledge_bases(self) -> None:
+        for system, entities in zip(self.systems, self._entities[1:], strict=True):
+            bases = [find_knowledge_base(e) for e in set(entities.values()) if e != NIL]
+            check_knowledge_bases(self.gold.name, system.name, self.knowledge_bases, set(bases))
+            foreign = sum(base not in self.knowledge_bases for base in bases)
+            if self.knowledge_bases and 2 * foreign > len(bases):
+                notify(
+                    f"Most entities of {system.name} are in knowledge bases that {self.gold.name} "
+                    "never links to. See --same-as."
+                )
+
+    def list_caveats(self) -> Iterator[str]:
+        """What only the files can tell, beyond the caveats of `coverages`."""
+        for corpus in (self.gold, *self.systems):
+            if doubtful := corpus.repairs["as-written"]:
+                mentions = pluralize(doubtful, "doubtful mention")
+                yield f"{corpus.name} has {mentions}, which --keep-going took as written."
+        for system in self.systems if self.settings.threshold is not None else ():
+            if all(annotation.confidence is None for annotation in system.annotations()):
+                yield f"{system.name} has no confidences, so the threshold leaves it as it is."
+
+    def get_protocol(self, document: Document) -> Protocol:
+        """The document's own protocol, with what the settings override."""
+        settings = self.settings
+        name = settings.protocol or document.protocol
+        if name not in self._protocols:
+            protocol = self.gold.vocabulary.require_protocol(name)
+            if settings.nil:
+                protocol = replace(protocol, ignores_nil=settings.nil == "ignore")
+            if settings.spans:
+                protocol = replace(protocol, widens_spans=settings.spans == "words")
+            self._protocols[name] = protocol
+        return self._protocols[name]
 
     def __iter__(self) -> Iterator[Sides]:
-        for document in self.gold.documents:
-            gold = self._links(document, document.annotations, self._entities[0])
-            systems = [
-                self._links(document, self._answers(pairs.get(document.iri)), entities)
-                for pairs, entities in zip(self._pairs, self._entities[1:], strict=True)
+        entity_keys = list(map(keys.EntityKeys, self._entities))
+        for number, document in enumerate(self.documents):
+            gold = self._make_side(self.gold, document, document, entity_keys[0])
+            answers = [
+                entrant.documents.get(document.iri, _NO_ANSWER) for entrant in self._entrants
             ]
-            if self.settings.measure != "entities":
-                gold, systems = MEASURES[self.settings.measure](gold, systems)
-            if self._wanted:
-                # A link on a mention that was filtered out is neither right nor wrong.
-                kept = [link for link in gold if self._wanted(link.annotation.categories)]
-                dropped = {link.span for link in gold} - {link.span for link in kept}
-                systems = [
-                    [link for link in links if link.span not in dropped] for links in systems
-                ]
-                gold = kept
-            # Filtering goes by spans, which this measure does away with.
-            if self.settings.measure == "entities":
-                gold, systems = MEASURES["entities"](gold, systems)
-            yield Sides(document, gold, systems)
+            systems = [
+                self._select_answers(self._make_side(system, document, own, entities), document)
+                for system, own, entities in zip(
+                    self.systems, answers, entity_keys[1:], strict=True
+                )
+            ]
+            sides = Sides(number, document, self.get_protocol(document), gold, systems)
+            self._arrange(sides)
+            self._add_unplaced(sides, answers)
+            yield sides
 
-    def _answers(self, document: Document | None) -> list[Annotation]:
-        answers, least = (
-            best_scored(document.annotations) if document else [],
-            self.settings.threshold,
+    def _make_side(
+        self, corpus: Corpus, reference: Document, own: Document, entities: keys.EntityKeys
+    ) -> Side:
+        widens = own is not _NO_ANSWER and self.get_protocol(reference).widens_spans
+        return Side(
+            corpus=corpus,
+            annotations=keys.select_scored(own, self.get_protocol(own)),
+            segments=own.segments,
+            entities=entities,
+            widen=keys.make_widener(Twin.with_equal_offsets(reference, own)) if widens else None,
         )
-        if least is None:
-            return answers
-        return [a for a in answers if a.confidence is None or a.confidence >= least]
 
-    def _links(
-        self, document: Document, annotations: list[Annotation], entities: dict[str, str]
-    ) -> list[Link]:
+    def _select_answers(self, system: Side, document: Document) -> Side:
         if document.evaluation_span:
-            annotations = list(filter(document.covers, annotations))
-        if self.settings.nil == "ignore":
-            annotations = [a for a in annotations if entities[a.link] != NIL]
-        return [Link(a.begin, a.end, entities[a.link], a) for a in annotations]
+            system.keep(document.covers)
+        system.annotations = self.measure.select(system, self.settings.top)
+        if (least := self.settings.threshold) is not None:
+            system.keep(lambda answer: answer.confidence is None or answer.confidence >= least)
+        return system
 
+    def _arrange(self, sides: Sides) -> None:
+        # The filter goes by spans, so it comes first where the measure does away with them.
+        if self._filter and not self.measure.has_spans:
+            self._filter.apply(sides)
+        self.measure.arrange(sides)
+        if self._filter and self.measure.has_spans:
+            self._filter.apply(sides)
 
-def _filter(settings: Settings, vocabulary: Vocabulary) -> Callable[[tuple[str, ...]], bool] | None:
-    """The test of an annotation's categories that `only` and `exclude` make, if they are given."""
-    if not (settings.only or settings.exclude):
-        return None
-    only, excluded = (
-        set(map(vocabulary.require, names)) for names in (settings.only, settings.exclude)
-    )
-    groups = [
-        only.intersection(vocabulary.with_ancestors(c.iri for c in dimension.categories))
-        for dimension in vocabulary.dimensions
-    ]
-
-    @cache
-    def wanted(categories: tuple[str, ...]) -> bool:
-        stated = set(vocabulary.with_ancestors(categories))
-        return not stated & excluded and all(stated & group for group in groups if group)
-
-    return wanted
-
-
-def _check_ends(gold: Corpus, system: Corpus, pairs: dict[str, Document]) -> None:
-    """Offsets with no anchor to check them by may all count their ends the other way."""
-    fits = Counter[int]()
-    for document in gold.documents[:500]:
-        spans = {(a.begin, a.end) for a in document.annotations}
-        for a in pairs[document.iri].annotations if document.iri in pairs else ():
-            fits.update(shift for shift in (0, 1, -1) if (a.begin, a.end - shift) in spans)
-    for shift, side in ((1, "after"), (-1, "before")):
-        if fits[shift] >= 3 + 10 * fits[0]:
-            raise MismatchError(
-                f"nearly all spans of {system.name} end one character {side} those of {gold.name}. "
-                "Ends are inclusive in neleval's format, and exclusive in every other."
-            )
-
-
-def check_documents(gold: str, system: str, in_gold: int, in_system: int, shared: int) -> None:
-    if not shared:
-        raise MismatchError(
-            f"{system} shares no document with {gold}: none has the same IRI or the same text. "
-            "Check that it was run on this corpus."
-        )
-    if shared < in_gold:
-        missed = pluralize(in_gold - shared, "document")
-        notify(f"{system} has no answer for {missed} of {gold}. Their mentions count as missed.")
-    if shared < in_system:
-        extra = pluralize(in_system - shared, "document")
-        notify(f"{system} has {extra} that {gold} lacks. They are not scored.")
-
-
-def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
-    if in_gold and in_system and in_gold.isdisjoint(in_system):
-        raise MismatchError(
-            f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
-            f"{', '.join(sorted(in_system)[:3])}, so no link could match. Pass --same-as "
-            "FILE with a mapping between them, or --kb if titles are in another language."
-        )
-
-
-def note_several_answers(system: str, spans: int) -> None:
-    if spans:
-        notify(
-            f"{system} has {pluralize(spans, 'span')} with several links and no confidence to "
-            "choose between them. Each counts as one answer, correct if any link is."
-        )
+    def _add_unplaced(self, sides: Sides, answers: list[Document]) -> None:
+        for number, (side, own) in enumerate(
+            zip(sides.all, [sides.document, *answers], strict=True)
+        ):
+            if own.unplaced:
+                stand_ins = keys.stand_in_for_unplaced(own, number)
+                if self._filter and side is sides.gold:
+                    stand_ins = list(filter(self._filter.accepts, stand_ins))
+                side.annotations = side.annotations + stand_ins

@@ -1,21 +1,29 @@
-"""What became of every gold mention and every prediction."""
+"""What became of every gold mention and every prediction, by the verdicts that the tables count."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nifcat.corpus.links import NIL
+from nifcat.corpus.model import Annotation
+from nifcat.corpus.words import Span
+from nifcat.formats.nif.keys import UNPLACED
 from nifcat.runtime.errors import SettingError
-from nifcat.scoring.comparison import Sides
-from nifcat.scoring.measures import Link, by_span
-from nifcat.scoring.scores import Evaluation
+from nifcat.scoring.evaluation import Evaluation
+from nifcat.scoring.sides import Side, Sides, get_written_span, group_by_span
+from nifcat.scoring.verdicts import Verdict, judge_documents
 
 AROUND = 40
+"""How many characters of context an outcome has on each side."""
 KINDS = ("correct", "wrong entity", "NIL confusion", "wrong span", "missed", "spurious")
 
 
 class Outcome(NamedTuple):
-    """One span for one system. It is a gold mention if it has `gold` links."""
+    """One span for one system.
+
+    It counts as a gold mention if it has `gold` links, and as predicted if it has `predicted` ones.
+    """
 
     system: str
     document: str
@@ -30,80 +38,122 @@ class Outcome(NamedTuple):
     categories: list[str]
     correct_categories: list[str]
     """Those of the alternatives that the system chose."""
+    accepted: list[str]
+    """For a wrong link on an optional label or on a part: the links that would have been right."""
+    corpus: str
+
+
+@dataclass
+class _Case:
+    """An outcome, while it is still made of annotations."""
+
+    kind: str
+    labels: list[Annotation] = field(default_factory=list)
+    """The alternatives of the mention that it is counted under."""
+    is_gold_mention: bool = False
+    answers: list[Annotation] = field(default_factory=list)
+    chosen: list[Annotation] = field(default_factory=list)
+    accepted: list[Annotation] = field(default_factory=list)
+
+    @property
+    def shown(self) -> Annotation:
+        return self.labels[0] if self.is_gold_mention else self.answers[0]
 
 
 def outcomes(evaluation: Evaluation) -> Iterator[Outcome]:
-    """Each gold mention and each prediction, under the evaluation's settings."""
-    if evaluation.comparison is None:
+    """Each gold mention and each prediction that counts, under the evaluation's settings."""
+    comparison = evaluation.comparison
+    if comparison is None:
         raise SettingError("listing errors needs the files, and cannot run on an endpoint.")
-    for sides in evaluation.comparison:
-        for system, links in zip(evaluation.systems, sides.systems, strict=True):
-            yield from _of_document(evaluation, system, sides, links)
+    for sides, by_system in judge_documents(comparison):
+        for name, system, verdicts in zip(
+            evaluation.systems, sides.systems, by_system, strict=True
+        ):
+            cases = list(_CaseMaker(sides.gold, system).make_cases(verdicts))
+            if comparison.measure.has_spans:
+                _mark_wrong_spans(cases, sides.gold, system)
+            yield from sorted(_make_outcome(evaluation, name, sides, case) for case in cases)
 
 
-def _of_document(
-    evaluation: Evaluation, system: str, sides: Sides, links: list[Link]
-) -> Iterator[Outcome]:
-    truth, answers = by_span(sides.gold), by_span(links)
-    near = set()
-    if evaluation.settings.measure != "entities":
-        strays = [link for link in links if link.span not in truth]
-        near = _near_misses([link for link in sides.gold if link.span not in answers], strays)
-    document, vocabulary = sides.document, evaluation.vocabulary
-    text = document.text or ""
+class _CaseMaker:
+    def __init__(self, gold: Side, system: Side) -> None:
+        self._gold = gold
+        self._system = system
+        self._answers = group_by_span(system.annotations)
+        self._labels_by_place: dict[Span, list[Annotation]] = defaultdict(list)
+        for label in gold.annotations:
+            self._labels_by_place[gold.find_place(label)].append(label)
 
-    def categories(alternatives: list[Link]) -> list[str]:
-        stated = vocabulary.with_ancestors(
-            c for link in alternatives for c in link.annotation.categories
+    def make_cases(self, verdicts: Iterable[Verdict]) -> Iterator[_Case]:
+        for verdict in verdicts:
+            wrong = [self._answers[span] for span in verdict.wrong_spans]
+            if verdict.is_correct:
+                answers = [answer for span in verdict.spans for answer in self._answers[span]]
+                yield _Case("correct", verdict.labels, True, answers, verdict.chosen)
+            elif verdict.is_gold_mention:
+                # A wrong link on the mention itself shares its row. One on a part has its own.
+                place = self._gold.find_place(verdict.labels[0])
+                own = next((a for a in wrong if self._system.find_place(a[0]) == place), [])
+                wrong = [answers for answers in wrong if answers is not own]
+                kind = self._name_confusion(verdict.labels, own) if own else "missed"
+                yield _Case(kind, verdict.labels, True, own)
+            yield from (self._make_false_positive(verdict, answers) for answers in wrong)
+
+    def _make_false_positive(self, verdict: Verdict, answers: list[Annotation]) -> _Case:
+        if not verdict.labels:
+            return _Case("spurious", answers=answers)
+        met = self._labels_by_place.get(self._system.find_place(answers[0])) or verdict.labels
+        return _Case(
+            self._name_confusion(met, answers), verdict.labels, answers=answers, accepted=met
         )
+
+    def _name_confusion(self, labels: list[Annotation], answers: list[Annotation]) -> str:
+        expected = {self._gold.entities[label.link] for label in labels}
+        given = {self._system.entities[answer.link] for answer in answers}
+        return "NIL confusion" if {NIL} in (expected, given) else "wrong entity"
+
+
+def _mark_wrong_spans(cases: list[_Case], gold: Side, system: Side) -> None:
+    """Find the missed mentions and the stray predictions that overlap and name the same entity."""
+    loose = [(case, gold, case.labels) for case in cases if case.kind == "missed"]
+    loose += [(case, system, case.answers) for case in cases if case.kind == "spurious"]
+    still_open: dict[str, list[_Case]] = defaultdict(list)
+    for case, side, annotations in sorted(loose, key=lambda item: get_written_span(item[0].shown)):
+        begin, _ = get_written_span(case.shown)
+        for entity in {side.entities[a.link] for a in annotations} - {UNPLACED}:
+            earlier = [c for c in still_open[entity] if get_written_span(c.shown)[1] > begin]
+            for other in earlier:
+                if other.is_gold_mention != case.is_gold_mention:
+                    case.kind = other.kind = "wrong span"
+            still_open[entity] = [*earlier, case]
+
+
+def _make_outcome(evaluation: Evaluation, system: str, sides: Sides, case: _Case) -> Outcome:
+    document, vocabulary = sides.document, evaluation.vocabulary
+
+    def list_links(annotations: list[Annotation]) -> list[str]:
+        return list(dict.fromkeys(annotation.link for annotation in annotations))
+
+    def list_categories(labels: list[Annotation]) -> list[str]:
+        stated = dict.fromkeys(category for label in labels for category in label.categories)
         return [vocabulary.name(c) for c in stated if c in vocabulary.categories]
 
-    rows = []
-    for span in truth | answers:
-        gold, predicted = truth.get(span, []), answers.get(span, [])
-        chosen = {link.entity for link in predicted}
-        matched = [link for link in gold if link.entity in chosen]
-        if matched:
-            kind = "correct"
-        elif gold and predicted:
-            nil = chosen == {NIL} or all(link.entity == NIL for link in gold)
-            kind = "NIL confusion" if nil else "wrong entity"
-        else:
-            kind = "wrong span" if span in near else "missed" if gold else "spurious"
-        first = (gold or predicted)[0].annotation
-        begin, end = first.begin, first.end
-        rows.append(
-            Outcome(
-                system,
-                document.iri,
-                begin,
-                end,
-                kind,
-                text[max(0, begin - AROUND) : begin],
-                document.anchor(first) or "",
-                text[end : end + AROUND],
-                [*dict.fromkeys(link.annotation.link for link in gold)],
-                [*dict.fromkeys(link.annotation.link for link in predicted)],
-                categories(gold),
-                categories(matched),
-            )
-        )
-    yield from sorted(rows)
-
-
-def _near_misses(missed: list[Link], strays: list[Link]) -> set[tuple[int, int]]:
-    """The spans, on both sides, of unmatched links that overlap and name the same entity."""
-    near: set[tuple[int, int]] = set()
-    unclosed: dict[str, list[tuple[Link, bool]]] = defaultdict(list)
-    sided = [*((link, True) for link in missed), *((link, False) for link in strays)]
-    for link, is_gold in sorted(sided, key=lambda entry: entry[0].annotation.begin):
-        earlier = [
-            entry
-            for entry in unclosed[link.entity]
-            if entry[0].annotation.end > link.annotation.begin
-        ]
-        for other, other_is_gold in earlier:
-            if other_is_gold != is_gold:
-                near |= {link.span, other.span}
-        unclosed[link.entity] = [*earlier, (link, is_gold)]
-    return near
+    is_placed = case.shown.link != UNPLACED
+    text = (document.text or "") if is_placed else ""
+    begin, end = get_written_span(case.shown) if is_placed else (0, 0)
+    return Outcome(
+        system=system,
+        document=document.iri,
+        begin=begin,
+        end=end,
+        outcome=case.kind,
+        before=text[max(0, begin - AROUND) : begin],
+        mention=case.shown.anchor or text[begin:end],
+        after=text[end : end + AROUND],
+        gold=list_links(case.labels) if case.is_gold_mention else [],
+        predicted=list_links(case.answers),
+        categories=list_categories(case.labels),
+        correct_categories=list_categories(case.chosen),
+        accepted=list_links(case.accepted),
+        corpus=document.corpus or evaluation.gold,
+    )

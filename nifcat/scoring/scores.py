@@ -1,24 +1,19 @@
-"""The results of an evaluation, as tidy rows."""
+"""The rows of an evaluation. A list of any of them suits `pandas.DataFrame`."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
-from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.runtime.output import StrPath
-from nifcat.scoring.comparison import Comparison
-from nifcat.scoring.settings import Settings
+from dataclasses import dataclass
 
 ALL = "All"
 END_TO_END = "EndToEnd"
 FUZZY = "Fuzzy"
 
 
-def ratio(part: float, whole: float) -> float:
+def divide(part: float, whole: float) -> float:
+    """A ratio, which is 0 over zero."""
     return part / whole if whole else 0.0
 
 
-def harmonic_mean(precision: float, recall: float) -> float:
-    return ratio(2 * precision * recall, precision + recall)
+def compute_f1(precision: float, recall: float) -> float:
+    return divide(2 * precision * recall, precision + recall)
 
 
 @dataclass(frozen=True)
@@ -35,9 +30,11 @@ class Score:
     f1: float
 
     @classmethod
-    def of(cls, system: str, category: str, gold: int, predicted: int, correct: int) -> "Score":
-        precision, recall = ratio(correct, predicted), ratio(correct, gold)
-        f1 = harmonic_mean(precision, recall)
+    def from_counts(
+        cls, system: str, category: str, gold: int, predicted: int, correct: int
+    ) -> "Score":
+        precision, recall = divide(correct, predicted), divide(correct, gold)
+        f1 = compute_f1(precision, recall)
         return cls(system, category, gold, predicted, correct, precision, recall, f1)
 
 
@@ -46,6 +43,16 @@ class SliceScore(Score):
     """A score on one corpus, document, type or combination."""
 
     slice: str
+
+
+@dataclass(frozen=True)
+class Average:
+    """The mean of a system's `EndToEnd` scores over the corpora, if it was run on all of them."""
+
+    system: str
+    precision: float
+    recall: float
+    f1: float
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,13 @@ class Interval:
 
 
 @dataclass(frozen=True)
+class SliceInterval(Interval):
+    """The intervals of one row on one corpus."""
+
+    slice: str
+
+
+@dataclass(frozen=True)
 class PairedTest:
     """Whether the difference between two systems' F1 on one row could be chance."""
 
@@ -91,50 +105,15 @@ class PairedTest:
 
 
 @dataclass(frozen=True)
+class SliceTest(PairedTest):
+    """The test of two systems on one corpus."""
+
+    slice: str
+
+
+@dataclass(frozen=True)
 class Ranking:
     """The systems by F1*, best first, from this α on."""
 
     alpha: float
     systems: list[str]
-
-
-@dataclass
-class Evaluation:
-    """The scores of some systems on one gold standard. Each list suits `pandas.DataFrame`."""
-
-    signature: str
-    """The version, the settings and the gold standard. Compare scores only if it is equal."""
-    gold: str
-    systems: list[str]
-    scores: list[Score]
-    fuzzy: list[FuzzyScore]
-    settings: Settings
-    vocabulary: Vocabulary = field(repr=False, compare=False)
-    slices: list[SliceScore] = field(default_factory=list)
-    rankings: list[Ranking] = field(default_factory=list)
-    intervals: list[Interval] = field(default_factory=list)
-    tests: list[PairedTest] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    """What a reader must know of how these scores were made."""
-    comparison: Comparison | None = field(default=None, repr=False, compare=False)
-
-    @property
-    def inputs(self) -> list[StrPath]:
-        """The files that were read, which no output may replace."""
-        sets = [self.comparison.gold, *self.comparison.systems] if self.comparison else []
-        others = [
-            *self.settings.same_as,
-            *filter(None, [self.settings.weights]),
-        ]
-        return [*(file for corpus in sets for file in corpus.inputs), *others]
-
-    def score(self, system: str, category: str = END_TO_END) -> Score:
-        """One row. A category is its `fel:` local name, `All` or `EndToEnd`."""
-        return {(row.system, row.category): row for row in self.scores}[system, category]
-
-    def as_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = {"signature": self.signature, "notes": self.notes}
-        for name in ("scores", "fuzzy", "slices", "rankings", "intervals", "tests"):
-            if (rows := getattr(self, name)) or name == "fuzzy":
-                data[name] = [dict(vars(row)) for row in rows]
-        return data

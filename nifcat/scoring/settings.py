@@ -2,89 +2,126 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, get_args, get_type_hints
+from dataclasses import dataclass, fields
+from typing import Literal, TypedDict, get_args
 
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.output import StrPath
 
+Degree = Literal["lowest", "highest"]
+Nil = Literal["link", "ignore"]
+Spans = Literal["exact", "words"]
+Slicing = Literal["corpus", "document", "type", "combination"]
+
+_SETTINGS_FOR_ENDPOINTS = {"alphas", "sweep", "weights", "degree", "macro", "resamples", "seed"}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are the paper's."""
+    """By default each corpus is scored by its own protocol, with the paper's fuzzy recall."""
 
+    protocol: str | None = None
+    """The name of the protocol to score every corpus by, in place of its own."""
+    nil: Nil | None = None
+    """Whether NIL is a link like any other or is ignored, whatever the protocol says."""
+    spans: Spans | None = None
+    """Whether spans must be exact or are widened to words, whatever the protocol says."""
+    top: int = 1
+    """How many of a span's ranked links may be tried."""
+    measure: str = "link"
     alphas: Sequence[float] = (0.0, 0.5, 1.0)
     """The weights of the categories outside the strict set, one fuzzy score for each."""
     sweep: bool = False
     """Take α from 0 to 1, and find where the ranking changes."""
     weights: StrPath | None = None
     """In place of α: a profile, a TOML or Turtle file, or `stated` for the data's own degrees."""
-    degree: Literal["lowest", "highest"] = "lowest"
+    degree: Degree = "lowest"
     """Which of its alternatives gives a mention its degree."""
-    measure: Literal["link", "recognition", "disambiguation", "overlap", "entities"] = "link"
     macro: bool = False
     """Average the ratios over documents."""
     threshold: float | None = None
     """Leave out predictions whose confidence is below this."""
-    nil: Literal["link", "ignore"] = "link"
-    """Whether NIL is a link like any other, or NIL mentions and predictions are left out."""
     same_as: Sequence[StrPath] = ()
     """Files that make links equal: owl:sameAs or redirect triples, SSSOM, or two columns."""
     only: Sequence[str] = ()
     """Keep the gold annotations with one of these categories, in each dimension that they name."""
     exclude: Sequence[str] = ()
-    by: Literal["corpus", "document", "type", "combination", None] = None
+    """Leave out the gold annotations with any of these categories."""
+    by: Slicing | None = None
     intervals: bool = False
     """Add bootstrap intervals, and paired tests between the systems."""
     resamples: int = 10_000
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for name in ("degree", "measure", "nil", "by"):
-            if getattr(self, name) not in (choices := CHOICES[name]):
-                raise SettingError(f"{name} must be one of {', '.join(map(str, choices))}.")
-        problems = {
-            "alpha must lie between 0 and 1.": not all(0 <= alpha <= 1 for alpha in self.alphas),
-            "the threshold must be a number.": not math.isfinite(self.threshold or 0),
-            "resamples must lie between 100 and 1,000,000.": not 100 <= self.resamples <= 1e6,
-            "the seed must not be negative.": self.seed < 0,
-            "--sweep varies α, so it goes with neither --weights nor --macro.": self.sweep
-            and (self.weights or self.macro),
-            "same_as, only and exclude each take a list.": any(
-                isinstance(value, str) for value in (self.same_as, self.only, self.exclude)
-            ),
-        }
-        for problem, present in problems.items():
-            if present:
-                raise SettingError(problem)
+        # The measures load the corpus model, which `nifcat --help` must not wait for.
+        from nifcat.scoring.measure import load_measures
+
+        _check_choice("measure", self.measure, list(load_measures()))
+        _check_choice("degree", self.degree, get_args(Degree))
+        for name, kind in (("nil", Nil), ("spans", Spans), ("by", Slicing)):
+            if getattr(self, name) is not None:
+                _check_choice(name, getattr(self, name), get_args(kind))
+        self._check_numbers()
+        if self.sweep and (self.weights or self.macro):
+            raise SettingError("--sweep varies α, so it goes with neither --weights nor --macro.")
+        if any(isinstance(value, str) for value in (self.same_as, self.only, self.exclude)):
+            raise SettingError("same_as, only and exclude each take a list.")
+
+    def _check_numbers(self) -> None:
+        if not all(0 <= alpha <= 1 for alpha in self.alphas):
+            raise SettingError("alpha must lie between 0 and 1.")
+        if not isinstance(self.top, int) or self.top < 1:
+            raise SettingError("top must be a whole number, and at least 1.")
+        if not math.isfinite(self.threshold or 0):
+            raise SettingError("the threshold must be a number.")
+        if not 100 <= self.resamples <= 1_000_000:
+            raise SettingError("resamples must lie between 100 and 1,000,000.")
+        if self.seed < 0:
+            raise SettingError("the seed must not be negative.")
 
     @property
     def fuzzy_alphas(self) -> list[float | None]:
         """The α of each fuzzy row. There is one row, with none, if weights take its place."""
         if self.weights:
             return [None]
-        return (
-            [n / 10 for n in range(11)] if self.sweep else [*dict.fromkeys(map(float, self.alphas))]
-        )
+        if self.sweep:
+            return [tenths / 10 for tenths in range(11)]
+        return list(dict.fromkeys(map(float, self.alphas)))
 
     def check_for_endpoint(self) -> None:
         """A published set has its keys already, so what would change them needs the files."""
-        usual = Settings()
-        local = (
-            "measure",
-            "macro",
-            "threshold",
-            "nil",
-            "same_as",
-            "only",
-            "exclude",
-            "by",
-            "intervals",
-        )
-        for name in local:
-            if getattr(self, name) not in (getattr(usual, name), []):
-                option = name.replace("_", "-").replace("exclude", "except")
+        for field in fields(self):
+            value = getattr(self, field.name)
+            is_allowed = field.name in _SETTINGS_FOR_ENDPOINTS or value in ("corpus", "document")
+            if not is_allowed and value not in (field.default, []):
+                option = field.name.replace("_", "-").replace("exclude", "except")
                 raise SettingError(f"--{option} needs the files, and cannot run on an endpoint.")
 
 
-CHOICES = {name: get_args(kind) for name, kind in get_type_hints(Settings).items()}
+def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise SettingError(f"{name} must be one of {', '.join(choices)}, and not {value!r}.")
+
+
+class SettingOptions(TypedDict, total=False):
+    """The fields of `Settings`, for functions that take them as keywords."""
+
+    protocol: str | None
+    nil: Nil | None
+    spans: Spans | None
+    top: int
+    measure: str
+    alphas: Sequence[float]
+    sweep: bool
+    weights: StrPath | None
+    degree: Degree
+    macro: bool
+    threshold: float | None
+    same_as: Sequence[StrPath]
+    only: Sequence[str]
+    exclude: Sequence[str]
+    by: Slicing | None
+    intervals: bool
+    resamples: int
+    seed: int

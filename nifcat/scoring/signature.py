@@ -2,58 +2,54 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
+from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.runtime.digests import digest, hash_file
-from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.version import __version__
+from nifcat.scoring.gold_facts import GoldFacts
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import STATED, Weights
-from nifcat.sparql.queries import Row
 
 
-class Gold(NamedTuple):
-    name: str
-    fingerprint: str
-    suggestions: int
-
-    def caveats(self) -> list[str]:
-        suggested = pluralize(self.suggestions, "category", "categories")
-        note = f"{self.name} has {suggested} that nifcat suggested and nobody confirmed."
-        return [note] if self.suggestions else []
-
-    @classmethod
-    def published(cls, row: Row) -> "Gold":
-        return cls(row["name"], row["fingerprint"], int(row.get("suggestions", 0)))
-
-
-def signature(gold: Gold, settings: Settings, weights: Weights, vocabulary: Vocabulary) -> str:
+def format_signature(
+    gold: GoldFacts, settings: Settings, weights: Weights, vocabulary: Vocabulary, kept_going: bool
+) -> str:
     """Settings that are off are left out."""
 
-    def categories(names: Sequence[str]) -> str:
+    def name_categories(names: Sequence[str]) -> str:
         return ",".join(sorted(vocabulary.name(vocabulary.require(name)) for name in names))
 
+    protocols = ",".join(protocol.name for protocol in gold.protocols)
+    nil_rules = {"ignore" if protocol.ignores_nil else "link" for protocol in gold.protocols}
+    alphas = ",".join(f"{alpha:g}" for alpha in settings.fuzzy_alphas if alpha is not None)
     fields = {
         "nifcat": __version__,
         "gold": f"{gold.name}@{gold.fingerprint}",
-        "suggested": gold.suggestions,
+        "suggested": gold.suggestions or None,
+        "protocol": None if protocols == DEFAULT_PROTOCOL else protocols,
         "measure": settings.measure,
-        "nil": settings.nil,
-        "alpha": "sweep"
-        if settings.sweep
-        else ",".join(f"{a:g}" for a in settings.fuzzy_alphas if a is not None),
-        "weights": settings.weights
-        and (f"{Path(settings.weights).stem}@{digest(repr(weights))}" if weights else STATED),
-        "degree": settings.degree == "highest" and "highest",
-        "average": settings.macro and "macro",
-        "threshold": settings.threshold is not None and repr(float(settings.threshold)),
-        "only": categories(settings.only),
-        "except": categories(settings.exclude),
+        "nil": ",".join(sorted(nil_rules)),
+        "spans": settings.spans,
+        "top": settings.top if settings.top > 1 else None,
+        "keep-going": "yes" if kept_going else None,
+        "alpha": "sweep" if settings.sweep else alphas,
+        "weights": _name_weights(settings, weights),
+        "degree": "highest" if settings.degree == "highest" else None,
+        "average": "macro" if settings.macro else None,
+        "threshold": None if settings.threshold is None else float(settings.threshold),
+        "only": name_categories(settings.only),
+        "except": name_categories(settings.exclude),
         "same-as": "+".join(hash_file(file)[:8] for file in settings.same_as),
         "by": settings.by,
-        "resamples": settings.intervals and str(settings.resamples),
-        "seed": settings.intervals and str(settings.seed),
-        "vocabulary": len(vocabulary.files) > 1 and digest(vocabulary.turtle()),
+        "resamples": settings.resamples if settings.intervals else None,
+        "seed": settings.seed if settings.intervals else None,
+        "vocabulary": digest(vocabulary.turtle()) if len(vocabulary.files) > 1 else None,
     }
-    return "|".join(f"{name}:{value}" for name, value in fields.items() if value)
+    return "|".join(f"{name}:{value}" for name, value in fields.items() if value not in (None, ""))
+
+
+def _name_weights(settings: Settings, weights: Weights) -> str | None:
+    if not settings.weights:
+        return None
+    return STATED if weights is None else f"{Path(settings.weights).stem}@{digest(repr(weights))}"

@@ -1,144 +1,154 @@
 """Bootstrap intervals and paired randomisation tests, from the counts of each document or sentence.
 
-Every score is a function of a few sums over those units, so one matrix product resamples them all.
+Every score is a function of four sums over those units, so one matrix product resamples them all.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nifcat.runtime.feedback import track
-from nifcat.scoring.counting import OF_GOLD, Counts
+from nifcat.scoring.counting import Counts
 from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, FuzzyScore, Interval, PairedTest, Score
 from nifcat.scoring.settings import Settings
-from nifcat.scoring.tally import Tally, macro_ratios
+from nifcat.scoring.tally import Tally, find_macro_ratios
 
 Array = NDArray[np.float64]
-_CELLS = 4_000_000
-"""Numbers in one block of resamples."""
+Terms = tuple[float, float, float, float]
+_BLOCK = 4_000_000
+"""How many numbers one block of resamples holds."""
+
+
+class _RowName(NamedTuple):
+    category: str
+    alpha: float | None
 
 
 class Resampler:
-    def __init__(self, tally: Tally, counts: Counts, units: int, settings: Settings) -> None:
-        self._systems = tally.systems
+    """Resamples `units` for those of the tally's systems that are listed in `systems`."""
+
+    def __init__(
+        self, tally: Tally, units: Sequence[Counts], systems: Sequence[int], settings: Settings
+    ) -> None:
+        self._systems = [tally.systems[system] for system in systems]
         self._settings = settings
-        self._rows = [*((row, None) for row in tally.rows), *((FUZZY, a) for a in tally.alphas)]
-        terms = _macro_terms if settings.macro else _micro_terms
-        systems = range(len(tally.systems))
-        self._terms = np.empty((units, len(systems), len(self._rows), 4))
+        self._rows = [_RowName(row, None) for row in tally.rows]
+        self._rows += [_RowName(FUZZY, alpha) for alpha in tally.alphas]
+        list_terms = _list_macro_terms if settings.macro else _list_micro_terms
+        self._terms = np.empty((len(units), len(systems), len(self._rows), 4))
         """By unit, system and row, the four numbers that add up over units."""
-        for unit in track("Preparing to resample", range(units), units):
-            self._terms[unit] = [terms(tally, counts, system, unit) for system in systems]
+        for index, counts in enumerate(track("Preparing to resample", units, len(units))):
+            self._terms[index] = [list_terms(tally, counts, system) for system in systems]
 
-    def _ratios(self, sums: Array) -> Array:
-        """Precision, recall and F1 along the last axis."""
-        if self._settings.macro:
-            return _divided(sums[..., :3], sums[..., 3:])
-        precision, recall = (
-            _divided(sums[..., 0], sums[..., 1]),
-            _divided(sums[..., 2], sums[..., 3]),
-        )
-        return np.stack(
-            [precision, recall, _divided(2 * precision * recall, precision + recall)], -1
-        )
-
-    def _blocks(self, title: str) -> Iterator[int]:
-        total = self._settings.resamples
-        size = max(1, _CELLS // max(len(self._terms), self._terms[0].size))
-        return track(title, (min(size, total - done) for done in range(0, total, size)), total, int)
-
-    def intervals(self) -> list[Interval]:
+    def estimate_intervals(self) -> list[Interval]:
         random, units = np.random.default_rng([self._settings.seed, 0]), len(self._terms)
-        ratios = []
-        for size in self._blocks("Resampling"):
+        blocks = []
+        for size in self._split_resamples("Resampling"):
+            # Each resample's draws are shifted to a range of its own, so one call counts them all.
             drawn = random.integers(units, size=(size, units)) + units * np.arange(size)[:, None]
-            times = np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units)
-            sums = np.tensordot(times.astype(float), self._terms, 1)
+            times_drawn = np.bincount(drawn.ravel(), minlength=size * units).reshape(size, units)
+            sums = np.tensordot(times_drawn.astype(float), self._terms, 1)
             # A resample with none of a rare category says nothing about it.
-            ratios.append(
-                np.where(sums[..., 3:] > 0, self._ratios(sums), np.nan).astype(np.float32)
-            )
-        resampled = np.concatenate(ratios)
-        resampled[:, np.isnan(resampled).all(0)] = 0
-        bounds = (
-            np.moveaxis(np.nanquantile(resampled, [0.025, 0.975], 0), 0, -1).astype(float).round(6)
-        )
+            ratios = np.where(sums[..., 3:] > 0, self._compute_ratios(sums), np.nan)
+            blocks.append(ratios.astype(np.float32))
+        resampled = np.concatenate(blocks)
+        resampled[:, np.isnan(resampled).all(axis=0)] = 0
+        quantiles = np.nanquantile(resampled, [0.025, 0.975], axis=0)
+        bounds = np.moveaxis(quantiles, 0, -1).astype(float).round(6)
         return [
-            Interval(system, *row, *bounds[s, r].ravel().tolist())
-            for s, system in enumerate(self._systems)
-            for r, row in enumerate(self._rows)
+            Interval(system, *row, *bounds[system_index, row_index].ravel().tolist())
+            for system_index, system in enumerate(self._systems)
+            for row_index, row in enumerate(self._rows)
         ]
 
-    def tests(self) -> list[PairedTest]:
+    def test_pairs(self) -> list[PairedTest]:
         """If two systems were alike, swapping their answers on any unit would change little."""
-        tested = [r for r, (name, _) in enumerate(self._rows) if name in (ALL, END_TO_END, FUZZY)]
         pairs = list(combinations(range(len(self._systems)), 2))
         if not pairs:
             return []
-        first, second = map(list, zip(*pairs, strict=True))
-        terms = self._terms[:, :, tested]
-        totals = terms.sum(0)
-
-        def difference(swapped: Array) -> Array:
-            ahead, behind = (
-                self._ratios(sums)[..., 2]
-                for sums in (totals[first] + swapped, totals[second] - swapped)
-            )
-            return ahead - behind
-
-        observed = difference(np.zeros(1))
-        as_large = np.zeros_like(observed)
-        random = np.random.default_rng([self._settings.seed, 1])
-        for size in self._blocks("Testing"):
-            chosen = np.tensordot(
-                random.integers(2, size=(size, len(terms))).astype(float), terms, 1
-            )
-            as_large += (
-                abs(difference(chosen[:, second] - chosen[:, first])) >= abs(observed) - 1e-12
-            ).sum(0)
-        p = (as_large + 1) / (self._settings.resamples + 1)
-        adjusted = np.apply_along_axis(holm, 0, p)
+        overall = [
+            i for i, row in enumerate(self._rows) if row.category in (ALL, END_TO_END, FUZZY)
+        ]
+        observed, p_values = self._randomise(pairs, self._terms[:, :, overall])
+        adjusted = np.apply_along_axis(adjust_by_holm, 0, p_values)
         return [
             PairedTest(
-                self._systems[a],
-                self._systems[b],
-                *self._rows[row],
-                *(float(v[i, r]) for v in (observed, p, adjusted)),
+                system=self._systems[first],
+                other=self._systems[second],
+                category=self._rows[row].category,
+                alpha=self._rows[row].alpha,
+                difference=float(observed[pair, column]),
+                p=float(p_values[pair, column]),
+                p_adjusted=float(adjusted[pair, column]),
             )
-            for r, row in enumerate(tested)
-            for i, (a, b) in enumerate(pairs)
+            for column, row in enumerate(overall)
+            for pair, (first, second) in enumerate(pairs)
         ]
 
+    def _randomise(self, pairs: list[tuple[int, int]], terms: Array) -> tuple[Array, Array]:
+        """By pair and row, the difference in F1 and how often chance gives one as large."""
+        firsts, seconds = map(list, zip(*pairs, strict=True))
+        totals = terms.sum(axis=0)
 
-def holm(p: Array) -> Array:
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty_like(p)
-    adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
+        def subtract_f1(swapped: Array) -> Array:
+            first = self._compute_ratios(totals[firsts] + swapped)
+            second = self._compute_ratios(totals[seconds] - swapped)
+            return first[..., 2] - second[..., 2]
+
+        observed = subtract_f1(np.zeros(1))
+        as_large = np.zeros_like(observed)
+        random = np.random.default_rng([self._settings.seed, 1])
+        for size in self._split_resamples("Testing"):
+            is_swapped = random.integers(2, size=(size, len(terms))).astype(float)
+            sums = np.tensordot(is_swapped, terms, 1)
+            by_chance = subtract_f1(sums[:, seconds] - sums[:, firsts])
+            as_large += (abs(by_chance) >= abs(observed) - 1e-12).sum(axis=0)
+        return observed, (as_large + 1) / (self._settings.resamples + 1)
+
+    def _compute_ratios(self, sums: Array) -> Array:
+        """Precision, recall and F1 along the last axis."""
+        if self._settings.macro:
+            return _divide(sums[..., :3], sums[..., 3:])
+        precision = _divide(sums[..., 0], sums[..., 1])
+        recall = _divide(sums[..., 2], sums[..., 3])
+        f1 = _divide(2 * precision * recall, precision + recall)
+        return np.stack([precision, recall, f1], axis=-1)
+
+    def _split_resamples(self, title: str) -> Iterator[int]:
+        """The sizes of blocks that together hold all the resamples."""
+        total = self._settings.resamples
+        size = max(1, _BLOCK // max(len(self._terms), self._terms[0].size))
+        return track(title, (min(size, total - done) for done in range(0, total, size)), total, int)
+
+
+def adjust_by_holm(p_values: Array) -> Array:
+    order = np.argsort(p_values, kind="stable")
+    scaled = p_values[order] * np.arange(len(p_values), 0, -1)
+    adjusted = np.empty_like(p_values)
+    adjusted[order] = np.minimum(1, np.maximum.accumulate(scaled))
     return adjusted
 
 
-def _divided(part: Array, whole: Array) -> Array:
+def _divide(part: Array, whole: Array) -> Array:
     return np.asarray(np.divide(part, whole, out=np.zeros_like(part), where=whole > 1e-9))
 
 
-def _micro_terms(tally: Tally, counts: Counts, system: int, unit: int) -> list[tuple[float, ...]]:
-    """The numerator and denominator of precision, then of recall."""
-    terms: list[tuple[float, ...]] = []
-    for row in tally.rows:
-        gold, predicted, correct = tally.numbers(counts, system, unit, row)
-        terms.append((correct, predicted, correct, gold))
+def _list_micro_terms(tally: Tally, counts: Counts, system: int) -> list[Terms]:
+    """For each row, the numerator and the denominator of precision, and then those of recall."""
+    rows = [tally.count(counts, system, row) for row in tally.rows]
+    terms: list[Terms] = [(row.correct, row.predicted, row.correct, row.gold) for row in rows]
+    end_to_end = rows[-1]
     for alpha in tally.alphas:
-        found, total = (tally.degrees(counts, side, unit, alpha) for side in (system, OF_GOLD))
-        terms.append((correct, predicted, found, total))
+        degrees = tally.sum_degrees(counts, system, alpha)
+        terms.append((end_to_end.correct, end_to_end.predicted, degrees.correct, degrees.gold))
     return terms
 
 
-def _macro_terms(tally: Tally, counts: Counts, system: int, unit: int) -> list[tuple[float, ...]]:
-    """The document's three ratios, and whether it takes part."""
-    rows: list[Score | FuzzyScore] = [
-        *tally.scores(counts, system, unit),
-        *tally.fuzzy(counts, system, unit),
-    ]
-    return [(*ratios, 1) if ratios else (0, 0, 0, 0) for ratios in map(macro_ratios, rows)]
+def _list_macro_terms(tally: Tally, counts: Counts, system: int) -> list[Terms]:
+    """For each row, the document's three ratios, and 1 if it takes part in the average."""
+    rows: list[Score | FuzzyScore] = [*tally.score(counts, system)]
+    rows += tally.score_fuzzily(counts, system)
+    return [(*ratios, 1) if ratios else (0, 0, 0, 0) for ratios in map(find_macro_ratios, rows)]

@@ -1,0 +1,68 @@
+"""The answer to a query in each output format."""
+
+from contextlib import suppress
+
+from pyoxigraph import RdfFormat, Triple, serialize
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from nifcat.rdf.namespaces import PREFIXES, abbreviate
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.json_text import format_json
+from nifcat.runtime.spreadsheet import format_csv
+from nifcat.runtime.tables import check_format
+from nifcat.runtime.terminal import get_terminal_width, render_for_terminal, strip_controls
+from nifcat.sparql.answers import Answer, Binding
+
+TABLE_ROWS = 1000
+"""How many rows a table for people shows."""
+
+
+def format_answer(answer: Answer, format: str = "table") -> str:
+    """The answer as `table`, `csv`, `json` (SPARQL results) or, for triples, `turtle`."""
+    check_format(format, ("table", "csv", "json", "turtle"))
+    if answer.triples is not None and format in ("table", "turtle"):
+        return _format_triples(answer.triples)
+    if format == "turtle":
+        raise SettingError("only a CONSTRUCT or DESCRIBE query gives Turtle.")
+    answer = answer.as_solutions()
+    if format == "json":
+        return format_json(answer.as_json())
+    if answer.truth is not None:
+        return f"{str(answer.truth).lower()}\n"
+    if format == "csv":
+        rows = (list(map(row.get, answer.variables)) for row in answer.rows)
+        return format_csv([answer.variables, *rows])
+    return _draw_solutions(answer)
+
+
+def format_value(binding: Binding, variable: str) -> str:
+    """A value for people: IRIs by their prefixes, and ratios to three places."""
+    term = binding.get(variable, {"type": "", "value": ""})
+    if term.get("datatype", "").endswith(("#double", "#float")):
+        with suppress(ValueError):
+            return f"{float(term['value']):.3f}"
+    return abbreviate(term["value"]) if term["type"] == "uri" else term["value"]
+
+
+def _format_triples(triples: list[Triple]) -> str:
+    ordered = sorted(triples, key=str)
+    text = "".join(map(str, ordered))
+    prefixes = {prefix: iri for prefix, iri in PREFIXES.items() if iri in text}
+    return (serialize(ordered, format=RdfFormat.TURTLE, prefixes=prefixes) or b"").decode()
+
+
+def _draw_solutions(answer: Answer) -> str:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    shown = answer.bindings[:TABLE_ROWS]
+    for variable in answer.variables:
+        is_numeric = all("datatype" in row[variable] for row in shown if variable in row)
+        table.add_column(variable, justify="right" if is_numeric else "left", overflow="fold")
+    for binding in shown:
+        table.add_row(*(Text(strip_controls(format_value(binding, v))) for v in answer.variables))
+    size = pluralize(len(answer.bindings), "row")
+    if len(shown) < len(answer.bindings):
+        size += f"; the first {TABLE_ROWS:,} are shown, and --format csv gives all"
+    return render_for_terminal(table, color=False, width=get_terminal_width()) + f"({size})\n"

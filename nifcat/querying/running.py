@@ -1,0 +1,155 @@
+"""Running SPARQL over sets, in files or on an endpoint."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING, Unpack
+
+from pyoxigraph import NamedNode, RdfFormat, Store
+
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.naming import check_set_names
+from nifcat.corpus.pairing import pair_if_possible
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.nif.writer import to_turtle
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.querying.named_query import NamedQuery, named_queries, query_text
+from nifcat.rdf import turtle
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.feedback import notify, track_step
+from nifcat.runtime.memory import pause_collector
+from nifcat.scoring.comparison import Comparison
+from nifcat.scoring.evaluator import describe_gold
+from nifcat.scoring.gold_facts import GoldFacts
+from nifcat.scoring.refusals import Coverage
+from nifcat.scoring.settings import Settings
+from nifcat.sparql import syntax
+from nifcat.sparql.answers import Answer
+
+if TYPE_CHECKING:
+    from nifcat.sparql.endpoint import Endpoint
+
+
+@dataclass
+class _Request:
+    query: str
+    """A name, a file or SPARQL text."""
+    bind: dict[str, str]
+    vocabulary: Vocabulary
+
+    def __post_init__(self) -> None:
+        self.named: NamedQuery | None = named_queries().get(self.query)
+        self.compares_sets = self.named is not None and "gold" in self.named.parameters
+        self.text = query_text(self.query, self.bind, self.vocabulary)
+
+    def choose_gold(self, names: list[str], default: str) -> int:
+        """The index of the gold standard among the sets. The text then names it."""
+        gold = self.bind.get("gold") or default
+        if gold not in names or len(names) < 2:
+            raise SettingError(
+                f"this query needs a gold standard called {gold}, and at least one system."
+            )
+        self.text = query_text(self.query, self.bind | {"gold": gold}, self.vocabulary)
+        return names.index(gold)
+
+
+def query(
+    query: str,
+    *sets: SetLike,
+    endpoint: "Endpoint | str | None" = None,
+    bind: Mapping[str, str] | None = None,
+    **options: Unpack[ReadOptions],
+) -> Answer:
+    """Run a named query, a `.rq` file or SPARQL text, with the usual prefixes declared.
+
+    On an `endpoint`, the sets are names; with none, the query sees every set that nifcat published
+    there. A named query takes the first set for the gold standard, unless `bind` says otherwise.
+    """
+    request = _Request(query, dict(bind or {}), start_reading(options).vocabulary)
+    if syntax.split_query(request.text).form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
+        raise SettingError(
+            "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after its prefixes."
+        )
+    if endpoint:
+        return _run_on_endpoint(request, endpoint, list(map(str, sets)))
+    if not sets:
+        raise SettingError("give at least one set to query, or --endpoint URL.")
+    with pause_collector():
+        store = load_store(
+            _read_sets(request, sets, options),
+            default_graph=not request.named,
+            named_graphs=syntax.names_graphs(request.text),
+        )
+    try:
+        with track_step("Querying"):
+            return Answer.of(store.query(request.text))
+    except (SyntaxError, RuntimeError, OSError) as error:
+        raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
+
+
+def _read_sets(request: _Request, sets: Sequence[SetLike], options: ReadOptions) -> list[Corpus]:
+    """The sets, with the gold standard first. A query that compares them checks that they fit."""
+    located = locate_all(sets, options)
+    if not request.compares_sets:
+        return read_located(located, options, "first" if len(located) > 1 else "unknown")
+    if "gold" in request.bind:
+        located.insert(0, located.pop(request.choose_gold([item.name for item in located], "")))
+    gold, *systems = corpora = read_located(located, options, "gold")
+    request.choose_gold([corpus.name for corpus in corpora], default=gold.name)
+    comparison = Comparison(gold, systems, Settings(), start_reading(options).wiki)
+    _announce_caveats(describe_gold(comparison), comparison.coverages)
+    return corpora
+
+
+def load_store(
+    corpora: Sequence[Corpus], default_graph: bool = True, named_graphs: bool = True
+) -> Store:
+    """Each set and the vocabulary as a named graph, and all of them merged as the default graph."""
+    check_set_names([corpus.name for corpus in corpora])
+    first = corpora[0]
+    graphs = {name: [text] for name, text in first.vocabulary.graphs().items()}
+    for corpus in corpora:
+        named = corpus.renamed(None)
+        twins = [] if corpus is first else pair_if_possible(first, corpus)
+        graphs[named.iri] = list(to_turtle(named, twins, name_blanks=True))
+    store = Store()
+    with track_step("Loading"):
+        for name, pieces in graphs.items():
+            targets: list[NamedNode | None] = [None] if default_graph else []
+            targets += [NamedNode(name)] if named_graphs else []
+            for graph in targets:
+                store.load(
+                    turtle.open_stream(pieces), RdfFormat.TURTLE, to_graph=graph, lenient=True
+                )
+    return store
+
+
+def _announce_caveats(gold: GoldFacts, coverages: Iterable[Coverage]) -> None:
+    """The answer to a query has no place for them, so they are notices."""
+    of_systems = (coverage.list_caveats(by_corpus=False) for coverage in coverages)
+    for caveat in chain(gold.list_caveats(), *of_systems):
+        notify(caveat)
+
+
+def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[str]) -> Answer:
+    # The libraries for the network take long to load.
+    from nifcat.scoring.published import PublishedComparison
+    from nifcat.sparql.endpoint import connect
+
+    store, vocabulary = connect(endpoint), request.vocabulary
+    # A user's query that names its own graphs may look anywhere, unless sets were given.
+    if not (names or request.named) and syntax.names_graphs(request.text):
+        return store.query(request.text)
+    sets = store.find(names, vocabulary.graphs()) if names else store.sets()
+    set_names = [about["name"] for about in sets]
+    if request.named:
+        check_set_names(set_names)
+    if request.compares_sets:
+        gold = sets[request.choose_gold(set_names, default=set_names[0] if names else "gold")]
+        systems = [about for about in sets if about is not gold]
+        comparison = PublishedComparison(store, gold, systems, vocabulary)
+        _announce_caveats(comparison.describe_gold(), comparison.coverages)
+    modules = [about["module"] for about in sets if "module" in about]
+    graphs = dict.fromkeys([*(about["graph"] for about in sets), *vocabulary.graphs(), *modules])
+    return store.query(request.text, list(graphs) if sets else [])

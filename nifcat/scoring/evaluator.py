@@ -1,0 +1,213 @@
+"""Scoring systems against a gold standard, in files or on an endpoint."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Unpack, cast
+
+from nifcat.corpus.fingerprint import compute_fingerprint
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.naming import check_set_names
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.feedback import notify
+from nifcat.runtime.memory import pause_collector
+from nifcat.scoring import views
+from nifcat.scoring.comparison import Comparison
+from nifcat.scoring.counting import Counts, count_locally
+from nifcat.scoring.counting_units import Unit
+from nifcat.scoring.evaluation import Evaluation
+from nifcat.scoring.gold_facts import GoldFacts, group_protocols
+from nifcat.scoring.label_slices import LabelSlices
+from nifcat.scoring.measure import load_measures
+from nifcat.scoring.refusals import Coverage
+from nifcat.scoring.settings import SettingOptions, Settings
+from nifcat.scoring.signature import format_signature
+from nifcat.scoring.tally import Tally
+from nifcat.scoring.weights import Weights, load_weights
+
+if TYPE_CHECKING:
+    from nifcat.sparql.endpoint import Endpoint
+
+
+class EvaluationOptions(ReadOptions, SettingOptions, total=False):
+    """The options of `read`, and the fields of `Settings`."""
+
+
+def split_options(
+    settings: Settings | None, options: EvaluationOptions
+) -> tuple[Settings, ReadOptions]:
+    """The settings with any of their fields that were given as keywords, and the other options."""
+    of_settings = {k: value for k, value in options.items() if k in SettingOptions.__annotations__}
+    of_reading = {k: value for k, value in options.items() if k not in of_settings}
+    changed = replace(settings or Settings(), **cast(SettingOptions, of_settings))
+    return changed, cast(ReadOptions, of_reading)
+
+
+def read_gold_and_systems(
+    gold: SetLike, systems: Sequence[SetLike], settings: Settings, options: ReadOptions
+) -> list[Corpus]:
+    if not systems:
+        raise SettingError("give at least one system after the gold standard.")
+    has_spans = load_measures()[settings.measure].has_spans
+    located = locate_all([gold, *systems], options)
+    return read_located(located, options, "gold", allow_dummy_spans=not has_spans)
+
+
+@dataclass(kw_only=True)
+class _Counted:
+    """What counting found, wherever it was done."""
+
+    gold: GoldFacts
+    coverages: list[Coverage]
+    units: Mapping[Unit, Counts]
+    weights: Weights
+    vocabulary: Vocabulary
+    comparison: Comparison | None = None
+    label_slices: LabelSlices | None = None
+
+
+def evaluate(
+    gold: SetLike,
+    *systems: SetLike,
+    settings: Settings | None = None,
+    endpoint: "Endpoint | str | None" = None,
+    **options: Unpack[EvaluationOptions],
+) -> Evaluation:
+    """Score each system by category, overall and fuzzily.
+
+    The fields of `Settings` may be given as keywords too, as in `nil="ignore"`. On an `endpoint`,
+    the sets are names, and the counting is done there. Raises a `MismatchError` if a system cannot
+    be compared with the gold standard.
+    """
+    settings, read_options = split_options(settings, options)
+    reading = start_reading(read_options)
+    with pause_collector():
+        if endpoint:
+            names = [str(name) for name in (gold, *systems)]
+            counted = _count_on_endpoint(endpoint, names, settings, reading.vocabulary)
+        else:
+            reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
+            counted = _count_in_files(reference, others, settings, reading.wiki)
+        return _make_evaluation(counted, settings, reading.keep_going)
+
+
+def describe_gold(comparison: Comparison) -> GoldFacts:
+    gold = comparison.gold
+    uses = {(document.protocol, document.corpus): document for document in gold.documents}
+    return GoldFacts(
+        name=gold.name,
+        fingerprint=compute_fingerprint(gold),
+        suggestions=gold.suggestions,
+        unplaced=gold.unplaced,
+        protocols=group_protocols(
+            (comparison.get_protocol(document), document.corpus or gold.name)
+            for document in uses.values()
+        ),
+    )
+
+
+def _count_in_files(gold: Corpus, systems: list[Corpus], settings: Settings, wiki: str) -> _Counted:
+    check_set_names([system.name for system in systems])
+    weights = load_weights(settings.weights, gold.vocabulary)
+    if weights is None and not all(0 <= (a.degree or 0) <= 1 for a in gold.annotations()):
+        raise SettingError(
+            f"{gold.name} has degrees outside 0 to 1. `nifcat validate` shows where."
+        )
+    comparison = Comparison(gold, systems, settings, wiki)
+    is_by_label = settings.by in ("type", "combination")
+    slices = LabelSlices(gold, by_type=settings.by == "type") if is_by_label else None
+    return _Counted(
+        gold=describe_gold(comparison),
+        coverages=comparison.coverages,
+        units=count_locally(comparison, weights, slices),
+        weights=weights,
+        vocabulary=gold.vocabulary,
+        comparison=comparison,
+        label_slices=slices,
+    )
+
+
+def _count_on_endpoint(
+    endpoint: "Endpoint | str", names: list[str], settings: Settings, vocabulary: Vocabulary
+) -> _Counted:
+    # The libraries for the network take long to load.
+    from nifcat.scoring.published import PublishedComparison
+    from nifcat.sparql.endpoint import connect
+
+    if len(names) < 2:
+        raise SettingError("give at least one system after the gold standard.")
+    settings.check_for_endpoint()
+    store, weights = connect(endpoint), load_weights(settings.weights, vocabulary)
+    gold, *systems = store.find(names, vocabulary.graphs())
+    check_set_names([system["name"] for system in systems])
+    comparison = PublishedComparison(store, gold, systems, vocabulary)
+    return _Counted(
+        gold=comparison.describe_gold(),
+        coverages=comparison.coverages,
+        units=comparison.count(weights, settings),
+        weights=weights,
+        vocabulary=vocabulary,
+    )
+
+
+def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) -> Evaluation:
+    gold, vocabulary, whole = counted.gold, counted.vocabulary, views.Scope(counted.units)
+    systems = [coverage.system for coverage in counted.coverages]
+    has_spans = load_measures()[settings.measure].has_spans
+    tally = Tally(whole.sum(), systems, vocabulary, settings, has_spans)
+    scores = views.score_scope(tally, whole, range(len(systems)), settings.macro)
+    if not any(score.gold for score in scores):
+        raise SettingError(f"{gold.name} has no mention to score under these settings.")
+    kept_going = keep_going or bool(gold.unplaced or any(c.unplaced for c in counted.coverages))
+    evaluation = Evaluation(
+        signature=format_signature(gold, settings, counted.weights, vocabulary, kept_going),
+        gold=gold.name,
+        systems=systems,
+        protocol=_describe_scoring(gold, settings),
+        notes=_list_caveats(counted, settings),
+        scores=scores,
+        fuzzy=views.score_fuzzily(tally, whole, settings.macro),
+        rankings=list(tally.find_rankings()) if settings.sweep else [],
+        settings=settings,
+        vocabulary=vocabulary,
+        tally=tally,
+        comparison=counted.comparison,
+    )
+    if settings.intervals:
+        views.add_intervals(evaluation, whole)
+    if counted.label_slices:
+        views.add_label_slices(evaluation, counted.label_slices)
+    elif settings.by == "corpus":
+        views.add_corpora(evaluation, whole, counted.coverages)
+    elif settings.by == "document":
+        views.add_documents(evaluation, whole)
+    return evaluation
+
+
+def _describe_scoring(gold: GoldFacts, settings: Settings) -> str:
+    sentences = [f"Scored by {gold.describe_protocols()}."]
+    if settings.measure != Settings.measure:
+        description = load_measures()[settings.measure].description
+        sentences.append(f"A prediction is right if {description}.")
+    if settings.top > 1:
+        sentences.append(f"Any of a span's first {settings.top} links may be the right one.")
+    return " ".join(sentences)
+
+
+def _list_caveats(counted: _Counted, settings: Settings) -> list[str]:
+    caveats = list(counted.gold.list_caveats())
+    of_systems = [
+        caveat
+        for coverage in counted.coverages
+        for caveat in coverage.list_caveats(by_corpus=settings.by == "corpus")
+    ]
+    if counted.comparison:
+        of_systems += counted.comparison.list_caveats()
+    for caveat in of_systems:
+        notify(caveat)
+    caveats += of_systems
+    if settings.macro:
+        caveats.append("P, R and F1 are averages over documents.")
+    return caveats

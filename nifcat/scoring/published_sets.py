@@ -1,0 +1,76 @@
+"""What is asked of an endpoint about one set, to check that it fits another."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from nifcat.corpus.model import Annotation, Document, Segment
+from nifcat.corpus.protocols import DEFAULT_PROTOCOL
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.nif.keys import make_document_key
+from nifcat.scoring.query_files import build_query
+from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.queries import Row
+
+
+class PublishedDocument(NamedTuple):
+    document: Document
+    """It has neither text nor annotations."""
+    key: str
+    text_digest: str
+    """That of the text which its keys count offsets in. It is empty if that text is unknown."""
+    is_aligned: bool
+    """Whether it was paired with another set's document when it was published."""
+
+
+class PublishedSet:
+    def __init__(self, endpoint: Endpoint, about: Row, vocabulary: Vocabulary) -> None:
+        """`about` is the set's row among the `Endpoint.sets`."""
+        self.name = about["name"]
+        self.graph = about["graph"]
+        self.fingerprint = about["fingerprint"]
+        self.suggestions = int(about.get("suggestions", 0))
+        self.knowledge_bases = set(about.get("knowledgeBases", "").split())
+        self.has_word_keys = "hasWordKeys" in about
+        self.omits_empty_documents = "omitsEmptyDocuments" in about
+        self._endpoint = endpoint
+        self._protocol_names = {p.iri: name for name, p in vocabulary.protocols.items()}
+
+    def _select(self, name: str) -> list[Row]:
+        return self._endpoint.select(build_query(f"endpoint/{name}", self.graph))
+
+    @cached_property
+    def documents(self) -> list[PublishedDocument]:
+        rows = sorted(self._select("documents"), key=lambda row: row["context"])
+        return list(map(self._read_document, rows))
+
+    def _read_document(self, row: Row) -> PublishedDocument:
+        document = Document(row["context"], corpus=row.get("corpus"))
+        document.protocol = self._protocol_names.get(row.get("protocol", ""), DEFAULT_PROTOCOL)
+        document.unplaced = int(row.get("unplaced", 0))
+        if "alignedTo" in row:
+            key, _, text_digest = row["alignedTo"].partition(" ")
+            return PublishedDocument(document, key, text_digest, is_aligned=True)
+        # Format version 1 gave a paired document the other's key, and did not say so.
+        is_aligned = row["key"] != make_document_key(document)
+        return PublishedDocument(document, row["key"], row.get("textDigest", ""), is_aligned)
+
+    def fetch_spans(self) -> set[tuple[str, int, int]]:
+        keys = (row["span"].split() for row in self._select("spans"))
+        return {(document, int(begin), int(end)) for document, begin, end in keys}
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        return {row["key"]: row["text"] for row in self._select("texts")}
+
+    @cached_property
+    def quotations(self) -> dict[str, Document]:
+        """By key, the spans and anchors of each document that has no text."""
+        found: dict[str, Document] = {}
+        for row in self._select("quotations"):
+            document = found.setdefault(row["key"], Document(row["key"]))
+            begin, end, anchor = int(row["begin"]), int(row["end"]), row.get("anchor")
+            if "link" in row:
+                document.annotations.append(Annotation(begin, end, row["link"], anchor=anchor))
+            else:
+                document.segments.append(Segment(begin, end, anchor))
+        return found

@@ -1,0 +1,98 @@
+"""Refusing comparisons whose zeros would mean nothing, and the caveats that go with the rest.
+
+Files and endpoints gather their facts differently, and both judge them here.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from nifcat.runtime.errors import MismatchError
+from nifcat.runtime.feedback import pluralize
+
+DocumentName = TypeVar("DocumentName")
+
+
+@dataclass(kw_only=True)
+class Coverage:
+    """How much of a gold standard one system answered."""
+
+    gold: str
+    system: str
+    shared: int
+    """How many gold documents the system has."""
+    unanswered: dict[str, int]
+    """How many gold documents it lacks, by corpus."""
+    corpora_not_run: list[str]
+    """The corpora of the gold standard for which it has no file and no document."""
+    unscored: int
+    """How many of its documents the gold standard lacks."""
+    ties: int
+    """How many of its spans have several links in first place."""
+    unplaced: int
+
+    def check(self) -> None:
+        if not self.shared:
+            raise MismatchError(
+                f"{self.system} shares no document with {self.gold}: none has the same id or the "
+                "same text. Check that it was run on this corpus."
+            )
+
+    def list_caveats(self, by_corpus: bool) -> Iterator[str]:
+        system, gold = self.system, self.gold
+        if self.corpora_not_run:
+            effect = "it has no average" if by_corpus else "it misses all of their mentions"
+            yield f"{system} was not run on {', '.join(self.corpora_not_run)}, so {effect}."
+        if missed := sum(n for c, n in self.unanswered.items() if c not in self.corpora_not_run):
+            documents = pluralize(missed, "document")
+            yield (
+                f"{system} has no answer for {documents} of {gold}. Their mentions count as missed."
+            )
+        if self.unscored:
+            documents = pluralize(self.unscored, "document")
+            yield f"{system} has {documents} that {gold} lacks. They are not scored."
+        if self.ties:
+            yield (
+                f"{system} has {pluralize(self.ties, 'span')} with several links and nothing to "
+                "rank them by. Each is correct only if all of its links are."
+            )
+        if self.unplaced:
+            predictions = pluralize(self.unplaced, "prediction")
+            yield f"{system} has {predictions} that could not be placed. They count as wrong."
+
+
+def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
+    if in_gold and in_system and in_gold.isdisjoint(in_system):
+        raise MismatchError(
+            f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
+            f"{', '.join(sorted(in_system)[:3])}, so no link could match. Pass --same-as "
+            "FILE with a mapping between them, or --kb if titles are in another language."
+        )
+
+
+def may_have_shifted_ends(spans: int, exact: int) -> bool:
+    """Whether so few of a system's spans are gold spans that `check_ends` could refuse it."""
+    return _outweighs(spans, exact)
+
+
+def check_ends(
+    gold: str,
+    system: str,
+    gold_spans: Collection[tuple[DocumentName, int, int]],
+    system_spans: Iterable[tuple[DocumentName, int, int]],
+) -> None:
+    """Offsets with no anchor to check them by may all count their ends the other way."""
+    fits = dict.fromkeys((0, 1, -1), 0)
+    for document, begin, end in system_spans:
+        for shift in fits:
+            fits[shift] += (document, begin, end - shift) in gold_spans
+    for shift, side in ((1, "after"), (-1, "before")):
+        if _outweighs(fits[shift], fits[0]):
+            raise MismatchError(
+                f"nearly all spans of {system} end one character {side} those of {gold}. "
+                "Ends are inclusive in neleval's format, and exclusive in every other."
+            )
+
+
+def _outweighs(shifted: int, exact: int) -> bool:
+    return shifted >= 3 + 10 * exact
