@@ -3,20 +3,31 @@
 from base64 import b64encode
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Unpack
+from typing import Literal, Unpack
 
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.passages import find_sentence_starts
 from nifcat.formats.policy import ReadOptions
-from nifcat.formats.reading import SetLike, read_sets
+from nifcat.formats.reading import SetLike
 from nifcat.pages.rendering import render
 from nifcat.reporting.figures import draw_figures
+from nifcat.reporting.script_data import collect_script_data
+from nifcat.runtime.feedback import silence_notices
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import FIGURE, REPORT, StrPath, open_output, write_text
-from nifcat.scoring.evaluation import evaluate, sweep
-from nifcat.scoring.outcomes import KINDS, outcomes
-from nifcat.scoring.printing.scores import SIGNIFICANCE, key_of, ranking_notes, rows_by_section
-from nifcat.scoring.scores import Evaluation
+from nifcat.runtime.tables import check_format
+from nifcat.scoring.evaluation import Evaluation
+from nifcat.scoring.evaluator import (
+    EvaluationOptions,
+    evaluate,
+    read_gold_and_systems,
+    split_options,
+)
+from nifcat.scoring.measure import load_measures
+from nifcat.scoring.printing import layout
 from nifcat.scoring.settings import Settings
-from nifcat.scoring.slices import Slices, resampling_unit
+
+_CURVE_ALPHAS = [fiftieths / 50 for fiftieths in range(51)]
 
 
 def report(
@@ -26,29 +37,24 @@ def report(
     plots: StrPath | None = None,
     plot_format: Literal["svg", "pdf"] = "svg",
     settings: Settings | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EvaluationOptions],
 ) -> Evaluation:
     """Write a page to explore the scores in, and if `plots` names a folder, its figures too."""
+    check_format(plot_format, ("svg", "pdf"))
+    settings, read_options = split_options(settings, options)
     with pause_collector():
-        sets = read_sets([gold, *systems], options, gold_first=True)
-        settings = replace(settings or Settings(), by="combination")
-        can_resample = len(Slices(sets[0], resampling_unit(sets[0], settings)).numbers) > 1
-        evaluation = evaluate(*sets, settings=replace(settings, intervals=can_resample), **options)
-        curves = _curves(evaluation)
-        figures = draw_figures(evaluation, curves, "svg", heat_map=False)
-        page = render(
-            "report.html",
-            evaluation=evaluation,
-            sections=rows_by_section(evaluation),
-            figures={name: b64encode(svg).decode() for name, svg in figures.items()},
-            rankings=list(ranking_notes(curves)) if curves else [],
-            data=_data(evaluation),
-            key_of=key_of,
-            significance=SIGNIFICANCE,
+        sets = read_gold_and_systems(gold, systems, settings, read_options)
+        settings = replace(settings, by="combination", intervals=_can_resample(sets[0], settings))
+        evaluation = evaluate(*sets, settings=settings, **read_options)
+        curves = (
+            _trace_curves(evaluation, sets, read_options) if evaluation.has_categories else None
         )
+        page = _render_page(evaluation, curves)
     write_text(output, page, evaluation.inputs, REPORT)
     if plots is not None:
-        for name, content in draw_figures(evaluation, curves, plot_format, heat_map=True).items():
+        for name, content in draw_figures(
+            evaluation, curves, plot_format, stand_alone=True
+        ).items():
             with open_output(
                 Path(plots, f"{name}.{plot_format}"), evaluation.inputs, FIGURE
             ) as out:
@@ -56,32 +62,34 @@ def report(
     return evaluation
 
 
-def _curves(evaluation: Evaluation) -> Evaluation | None:
-    """Fuzzy scores over α, if the gold standard has categories for α to act on."""
-    if len(rows_by_section(evaluation)) <= 2:
-        return None
-    return sweep(evaluation, [n / 50 for n in range(51)])
+def _can_resample(gold: Corpus, settings: Settings) -> bool:
+    takes_sentences = load_measures()[settings.measure].has_spans and not settings.macro
+    return len(gold.documents) > 1 or (
+        takes_sentences and any(map(find_sentence_starts, gold.documents))
+    )
 
 
-def _data(evaluation: Evaluation) -> dict[str, Any]:
-    """What the page's script needs. Links and categories are numbered, to keep the file small."""
-    assert evaluation.comparison
-    documents = {
-        d.iri: (number, d) for number, d in enumerate(evaluation.comparison.gold.documents)
-    }
-    words: dict[str, int] = {}
-    rows: dict[str, list[Any]] = {system: [] for system in evaluation.systems}
-    for o in outcomes(evaluation):
-        number, document = documents[o.document]
-        lists = o.gold, o.predicted, o.categories, o.correct_categories
-        numbered = [[words.setdefault(word, len(words)) for word in values] for values in lists]
-        anchor = [o.mention] if document.text is None else []
-        rows[o.system].append([number, o.begin, o.end, KINDS.index(o.outcome), *numbered, *anchor])
-    return {
-        "systems": evaluation.systems,
-        "documents": [[iri, document.text or ""] for iri, (_, document) in documents.items()],
-        "words": list(words),
-        "labels": [[c.name, c.label] for c in evaluation.vocabulary.categories.values()],
-        "kinds": KINDS,
-        "outcomes": list(rows.values()),
-    }
+def _trace_curves(evaluation: Evaluation, sets: list[Corpus], options: ReadOptions) -> Evaluation:
+    """The evaluation with micro-averaged fuzzy scores over α, and the rankings that they give."""
+    tally = evaluation.tally
+    if evaluation.settings.weights:
+        # Other weights do not show which mentions are strict, so these need a count of their own.
+        plain = replace(evaluation.settings, weights=None, macro=False, by=None, intervals=False)
+        with silence_notices():
+            tally = evaluate(*sets, settings=plain, **options).tally
+    systems = range(len(tally.systems))
+    fuzzy = [row for n in systems for row in tally.score_fuzzily(tally.whole, n, _CURVE_ALPHAS)]
+    return replace(evaluation, fuzzy=fuzzy, rankings=list(tally.find_rankings()))
+
+
+def _render_page(evaluation: Evaluation, curves: Evaluation | None) -> str:
+    figures = draw_figures(evaluation, curves, "svg", stand_alone=False)
+    return render(
+        "report.html",
+        evaluation=evaluation,
+        sections=layout.arrange_rows(evaluation),
+        figures={name: b64encode(svg).decode() for name, svg in figures.items()},
+        rankings=layout.describe_rankings(curves) if curves else [],
+        data=collect_script_data(evaluation),
+        layout=layout,
+    )

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import nifcat
-from nifcat.reporting.figures import cumulative
+from nifcat.reporting.figures import accumulate_best_first
 from tests.support.basics import MARKUP, SYSTEMS, run
 
 
@@ -61,6 +61,6 @@ def test_plots(example, format, start):
 
 def test_combinations_are_added_best_first(example):
     evaluation = nifcat.evaluate("gold.ttl", SYSTEMS[0], settings=nifcat.Settings(by="combination"))
-    curve = cumulative(evaluation.slices, "Namely")
+    curve = accumulate_best_first(evaluation.slices, "Namely")
     assert (curve[0].f1, curve[-1].correct) == (1, evaluation.score("Namely").correct)
     assert curve[-1].gold >= evaluation.score("Namely").gold > curve[-1].predicted

@@ -2,6 +2,7 @@
 // Corpus text only ever enters the page as text nodes.
 const data = JSON.parse(document.getElementById("data").textContent);
 const SIGNS = ["✓", "✗", "∅", "≈", "–", "+"];
+const WRONG_ENTITY = data.kinds.indexOf("wrong entity");
 const PAGE = 100;
 const AROUND = 50;
 const labels = new Map(data.labels);
@@ -14,10 +15,10 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-const outcomes = data.outcomes.map((rows) =>
-  rows.map(([doc, begin, end, kind, ...rest]) => {
-    const [gold, predicted, categories, correct] = rest.slice(0, 4).map((list) => list.map((n) => data.words[n]));
-    return { doc, begin, end, kind, gold, predicted, categories, correct, anchor: rest[4] };
+const outcomes = data.outcomes.map((ofSystem) =>
+  ofSystem.map(([doc, begin, end, kind, ...rest]) => {
+    const [gold, predicted, rows, wrongIn] = rest.slice(0, 4).map((list) => list.map((n) => data.words[n]));
+    return { doc, begin, end, kind, gold, predicted, rows, wrongIn, anchor: rest[4] };
   }));
 
 // Offsets count code points, and JavaScript's strings do not.
@@ -35,7 +36,7 @@ function entity(iri) {
   return isWeb ? element("a", { href: iri, target: "_blank", rel: "noreferrer" }, name) : name;
 }
 
-function described(outcome, kind = outcome.kind) {
+function describe(outcome, kind = outcome.kind) {
   const { doc, begin, end } = outcome;
   const before = slice(doc, begin - AROUND, begin), after = slice(doc, end, end + AROUND);
   const links = (title, iris) => iris.flatMap((iri, n) => [n ? " or " : ` · ${title}: `, entity(iri)]);
@@ -64,18 +65,15 @@ function paint(metric) {
   }
 }
 
-function behind(cell) {
+function listMentionsBehind(cell) {
   const { system, category, label } = cell.dataset;
-  const isCategory = labels.has(category);
-  const rows = outcomes[system].filter((o) =>
-    isCategory ? o.categories.includes(category) : category !== "All" || o.gold.length);
-  // A link to an alternative of another category is wrong in this one.
-  const kindOf = (o) => (isCategory && o.kind === 0 && !o.correct.includes(category) ? 1 : o.kind);
+  const rows = outcomes[system].filter((o) => o.rows.includes(category));
+  const kindOf = (o) => (o.wrongIn.includes(category) ? WRONG_ENTITY : o.kind);
   const list = element("ol"), more = element("button", {}, "Show more"), filters = element("fieldset");
   let waiting = [];
   more.onclick = () => {
     for (const outcome of waiting.splice(0, PAGE)) {
-      const [words, links] = described(outcome, kindOf(outcome));
+      const [words, links] = describe(outcome, kindOf(outcome));
       links.append(" · ", element("a", { href: "#documents", onclick: () => reveal(system, outcome) }, "in document"));
       list.append(element("li", {}, words, links));
     }
@@ -106,7 +104,7 @@ function focusCell(target) {
 cells.forEach((cell, at) => {
   const width = data.systems.length;
   cell.onfocus = () => focusCell(cell);
-  cell.onclick = () => behind(cell);
+  cell.onclick = () => listMentionsBehind(cell);
   cell.onkeydown = (event) => {
     const next = cells[at + { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -width, ArrowDown: width }[event.key]];
     if (next) { event.preventDefault(); next.focus(); }
@@ -116,9 +114,9 @@ $("#metric").onchange = (event) => paint(event.target.value);
 
 // ---- The documents
 
-function detail(outcome) {
-  const categories = outcome.categories.map((name) => labels.get(name)).join(", ");
-  $("#detail").replaceChildren(...described(outcome), element("div", { className: "soft" }, categories));
+function showDetail(outcome) {
+  const categories = outcome.rows.flatMap((name) => labels.get(name) ?? []).join(", ");
+  $("#detail").replaceChildren(...describe(outcome), element("div", { className: "soft" }, categories));
 }
 
 function drawPane(pane) {
@@ -138,7 +136,7 @@ function drawPane(pane) {
       const title = `${outcome.anchor ?? slice(doc, outcome.begin, end)}: ${data.kinds[outcome.kind]}`;
       const properties = { className: `mark kind${outcome.kind}`, title, ariaLabel: title, outcome };
       const button = element("button", properties, SIGNS[outcome.kind]);
-      button.onfocus = button.onclick = () => detail(outcome);
+      button.onfocus = button.onclick = () => showDetail(outcome);
       text.append(button);
     }
     open = open.filter((o) => o.end > end);
@@ -154,7 +152,7 @@ function reveal(system, outcome) {
   first.selectedIndex = system;
   panes.forEach(drawPane);
   // After the link's own jump, which would take the focus away again.
-  setTimeout(() => $$(".panes button").find((button) => button.outcome === outcome).focus());
+  setTimeout(() => $$(".panes button").find((button) => button.outcome === outcome)?.focus());
 }
 
 for (const [iri, text] of data.documents) {
