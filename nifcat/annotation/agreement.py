@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nifcat.corpus.model import Corpus
-from nifcat.runtime.feedback import silence_notices
-from nifcat.scoring.evaluation import evaluate
-from nifcat.scoring.scores import ALL, ratio
+from nifcat.corpus.words import Span
+from nifcat.scoring.scores import divide
 
 
 class Agreement(NamedTuple):
@@ -23,21 +22,26 @@ class Agreement(NamedTuple):
 
 def measure_agreement(first: Corpus, second: Corpus) -> Agreement | None:
     """Compare two sets that have the same documents. It is None if neither has an annotation."""
-    if not first.size:  # The first is scored as the gold standard, which cannot be empty.
-        first, second = second, first
-    if not first.size:
+    ours, theirs = _index_entities(first), _index_entities(second)
+    if not ours and not theirs:
         return None
-    with silence_notices():
-        evaluation = evaluate(first, second)
-    # The row ALL counts only the predictions on gold spans, and the default row counts them all.
-    on_common_spans = evaluation.score(second.name, ALL)
-    overall = evaluation.score(second.name)
+    common = ours.keys() & theirs.keys()
     return Agreement(
         first=first.name,
         second=second.name,
-        spans=ratio(2 * on_common_spans.predicted, overall.gold + overall.predicted),
-        links=on_common_spans.precision,
+        spans=divide(2 * len(common), len(ours) + len(theirs)),
+        links=divide(sum(bool(ours[span] & theirs[span]) for span in common), len(common)),
     )
+
+
+def _index_entities(corpus: Corpus) -> dict[tuple[int, Span], set[str]]:
+    """The entities on each span, by the place of its document in the corpus and its offsets."""
+    entities = corpus.entities()
+    return {
+        (number, span): {entities[annotation.link] for annotation in annotations}
+        for number, document in enumerate(corpus.documents)
+        for span, annotations in document.mentions().items()
+    }
 
 
 def compute_alpha(items: Iterable[Sequence[str]]) -> float | None:

@@ -1,7 +1,6 @@
 """Suggesting the categories that annotations lack."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -40,7 +39,7 @@ def categorize(
     with the spaCy pipeline `model`. `language` is that of the texts that do not state their own,
     and `labels` are files that give the names of entities. No category is ever changed.
     """
-    corpus = _copy_annotations(read(source, **options))
+    corpus = read(source, **options).copy()
     label_files = tuple(map(Path, labels))
     corpus.files += label_files
     incomplete = _find_incomplete_documents(corpus)
@@ -102,15 +101,6 @@ def suggest_categories(
             else:
                 annotation.suggest(expand(f"fel:{guess.category}"), guess.probability, vocabulary)
                 earlier.append(guess.category)
-
-
-def _copy_annotations(corpus: Corpus) -> Corpus:
-    """A corpus whose annotations can be changed without changing the caller's."""
-    documents = [
-        replace(document, annotations=[replace(annotation) for annotation in document.annotations])
-        for document in corpus.documents
-    ]
-    return replace(corpus, documents=documents)
 
 
 def _find_incomplete_documents(corpus: Corpus) -> list[Document]:

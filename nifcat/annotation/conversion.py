@@ -23,8 +23,13 @@ def convert(
     fix: bool = False,
     **options: Unpack[ReadOptions],
 ) -> Conversion:
-    """Read a set and write it again, clean. Converting the result again changes nothing."""
+    """Read a set and write it again, clean. Converting the result again changes nothing.
+
+    With `fix`, the result holds a corrected copy, and a `Corpus` that was given stays as it is.
+    """
     corpus = read(source, **options)
+    if fix and isinstance(source, Corpus):
+        corpus = corpus.copy()
     changes = fixes.fix(corpus) if fix else []
     write(corpus, target, to)
     return Conversion(corpus, changes)

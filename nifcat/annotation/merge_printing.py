@@ -1,13 +1,14 @@
 """What a merge found, for people and as JSON."""
 
 from nifcat.annotation.merging import Merge, Tie
-from nifcat.runtime.errors import SettingError
 from nifcat.runtime.json_text import format_json
-from nifcat.runtime.tables import Cell, Group, Row, Section, Table, draw_table, strip_controls
+from nifcat.runtime.tables import Cell, Group, Section, Table, TableRow, check_format, draw_table
+from nifcat.runtime.terminal import strip_controls
 
 
-def format_merge(merge: Merge, format: str = "table") -> str:
+def format_merge(merge: Merge, format: str = "table", *, color: bool = False) -> str:
     """The agreement between the sets and the ties to review, as `table` or `json`."""
+    check_format(format, ("table", "json"))
     if format == "json":
         return format_json(
             {
@@ -16,10 +17,8 @@ def format_merge(merge: Merge, format: str = "table") -> str:
                 "ties": [tie._asdict() for tie in merge.ties],
             }
         )
-    if format != "table":
-        raise SettingError(f"unknown format {format!r}. Choose from table, json.")
     tables = _tabulate_agreements(merge), _tabulate_alphas(merge)
-    parts = [draw_table(table, "table") for table in tables]
+    parts = [draw_table(table, "table", color=color) for table in tables]
     if merge.ties:
         parts.append("".join(map(_format_tie, merge.ties)))
     return "\n".join(parts)
@@ -27,7 +26,7 @@ def format_merge(merge: Merge, format: str = "table") -> str:
 
 def _tabulate_agreements(merge: Merge) -> Table:
     rows = [
-        Row(f"{a.first} – {a.second}", [Cell(f"{a.spans:.2f}"), Cell(f"{a.links:.2f}")])
+        TableRow(f"{a.first} – {a.second}", [Cell(f"{a.spans:.2f}"), Cell(f"{a.links:.2f}")])
         for a in merge.agreements
     ]
     return Table("Agreement", [Group("", ("Spans (F1)", "Links"))], [Section("", rows)])
@@ -35,7 +34,7 @@ def _tabulate_agreements(merge: Merge) -> Table:
 
 def _tabulate_alphas(merge: Merge) -> Table:
     rows = [
-        Row(dimension, [Cell("–" if alpha is None else f"{alpha:.2f}")])
+        TableRow(dimension, [Cell("–" if alpha is None else f"{alpha:.2f}")])
         for dimension, alpha in merge.alphas.items()
     ]
     return Table("Dimension", [Group("", ("Krippendorff's α",))], [Section("", rows)])

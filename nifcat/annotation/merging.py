@@ -10,7 +10,8 @@ from nifcat.annotation.agreement import Agreement, compute_alpha, measure_agreem
 from nifcat.annotation.voting import Ballot, decide_ballot, list_confirmed
 from nifcat.corpus.links import normalize_link
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.corpus.pairing import check_names, pair
+from nifcat.corpus.naming import check_set_names
+from nifcat.corpus.pairing import join_twins, pair_documents
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.policy import ReadOptions
 from nifcat.formats.reading import SetLike, read_all
@@ -53,33 +54,33 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
     if len(sets) < 2:
         raise SettingError("give at least two sets to merge.")
     corpora = read_all(sets, **options)
-    check_names([corpus.name for corpus in corpora])
+    check_set_names([corpus.name for corpus in corpora])
     vocabulary = corpora[0].vocabulary
     merged = Corpus(name, vocabulary=vocabulary)
-    versions: dict[str, _Versions] = defaultdict(dict)
+    versions: list[_Versions] = []
     for corpus in corpora:
-        for document in _add_documents(corpus, merged):
-            versions[document.iri][corpus.name] = document
+        _add_documents(corpus, merged, versions)
         _add_other_data(corpus, merged)
-    _check_shared_documents(corpora, versions.values())
+    _check_shared_documents(corpora, versions)
 
     ballots, ties = [], []
     categorised = set()  # The ids of the merged annotations to which any set gave a category.
-    for document in merged.documents:
-        for ballot in _collect_ballots(versions[document.iri], merged):
+    for document, its_versions in zip(merged.documents, versions, strict=True):
+        for ballot in _collect_ballots(its_versions, merged):
             ballots.append(ballot)
             annotation, tied = decide_ballot(ballot, vocabulary)
             document.annotations.append(annotation)
             ties += [_describe_tie(document, annotation, categories) for categories in tied]
             if any(vote.categories for vote in ballot.votes):
                 categorised.add(id(annotation))
+        _reconnect_parts(document, merged)
     # Spans from different sets nest in new ways, so nobody's overlap categories hold any more.
     for _, annotation, overlap in overlaps(merged):
         if id(annotation) in categorised:
             annotation.categories = vocabulary.most_specific([*annotation.categories, overlap])
     return Merge(
         corpus=merged,
-        agreements=list(_compare_pairs(corpora, versions.values())),
+        agreements=list(_compare_pairs(corpora, versions)),
         alphas={
             dimension.label: compute_alpha(_list_judgements(ballots, dimension.iri, vocabulary))
             for dimension in vocabulary.dimensions
@@ -88,23 +89,35 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
     )
 
 
-def _add_documents(corpus: Corpus, merged: Corpus) -> list[Document]:
-    """Give `merged` the documents that it lacks, still without annotations.
+def _add_documents(corpus: Corpus, merged: Corpus, versions: list[_Versions]) -> None:
+    """Add the set's version of each document. Those that `merged` lacks start with no annotations.
 
-    This returns the corpus's own documents, under the IRIs that they have in `merged`.
+    `versions` has one entry for each document of `merged`.
     """
-    paired = pair(merged, corpus) if merged.documents else {}
-    merged_iris = {id(document): iri for iri, document in paired.items()}
-    known = {document.iri: document for document in merged.documents}
-    renamed = []
+    twins = pair_documents(merged, corpus) if merged.documents else []
+    paired = join_twins(twins)
+    for document, its_versions in zip(merged.documents, versions, strict=True):
+        if own := paired.get(document.iri):
+            its_versions[corpus.name] = own
+            document.text = document.text or own.text
+    known = {twin.source.iri for twin in twins}
     for document in corpus.documents:
-        iri = merged_iris.get(id(document), document.iri)
-        renamed.append(replace(document, iri=iri))
-        if iri in known:
-            known[iri].text = known[iri].text or document.text
-        else:
+        if document.iri not in known:
             merged.documents.append(replace(document, annotations=[]))
-    return renamed
+            versions.append({corpus.name: document})
+    merged.separate_documents()
+
+
+def _reconnect_parts(document: Document, merged: Corpus) -> None:
+    """A part's parent is now the merged annotation, which may spell its link in another way."""
+
+    def identify(annotation: Annotation) -> tuple[int, int, str]:
+        return annotation.begin, annotation.end, normalize_link(merged.followed(annotation.link))
+
+    parts = [annotation for annotation in document.annotations if annotation.part_of]
+    by_identity = {identify(a): a for a in document.annotations} if parts else {}
+    for part in parts:
+        part.part_of = tuple(by_identity.get(identify(parent), parent) for parent in part.part_of)
 
 
 def _add_other_data(corpus: Corpus, merged: Corpus) -> None:

@@ -32,6 +32,9 @@ def decide_ballot(ballot: Ballot, vocabulary: Vocabulary) -> Decision:
         categories=(),
         suggested=(),
         confidence=None,
+        rank=None,
+        optional=all(vote.optional for vote in votes),
+        part_of=votes[0].part_of if all(vote.part_of for vote in votes) else (),
         degree=ballot.degree,
         types=tuple(sorted({entity_type for vote in votes for entity_type in vote.types})),
     )

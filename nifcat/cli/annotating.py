@@ -57,5 +57,5 @@ def merge(
     """Join several people's annotations of the same documents."""
     merged = nifcat.merge(*sets, **reading)
     nifcat.write(merged.corpus, output, to)
-    emit(nifcat.format_merge(merged, format))
+    emit(nifcat.format_merge(merged, format, color=True))
     say(f"Wrote {pluralize(merged.corpus.size, 'annotation')} to {describe_output(output)}.")

@@ -13,7 +13,7 @@ import click
 
 from nifcat.runtime import feedback
 from nifcat.runtime.errors import OutputError
-from nifcat.runtime.tables import strip_controls
+from nifcat.runtime.terminal import strip_controls
 
 PATIENCE = 1.5
 """Seconds before progress appears. Quick commands never load the library that draws it."""

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING
 import click
 
 import nifcat
+from nifcat.cli.choices import ListingOption, list_readable_formats, list_writable_formats
 from nifcat.cli.program import WORDS
 from nifcat.cli.wildcards import guard_output
-from nifcat.formats.catalog import READABLE, WRITABLE, choose_output_format
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
@@ -50,13 +50,18 @@ def reads_sets(command: Command) -> Command:
     @click.option(
         "--from",
         "input_format",
-        type=click.Choice(list(READABLE)),
+        cls=ListingOption,
+        list_choices=list_readable_formats,
         metavar="FORMAT",
-        help="Input format, if the extension does not tell.",
+        help="Input format, if the extension does not tell:",
     )
     @click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8.")
     @click.option("--kb", metavar="WIKI", help="The Wikipedia of bare titles; en by default.")
-    @click.option("--keep-going", is_flag=True, help="Do not stop at doubtful mentions.")
+    @click.option(
+        "--keep-going",
+        is_flag=True,
+        help="Read doubtful mentions, and count unplaceable ones as wrong.",
+    )
     @click.option(
         "--vocabulary", "modules", multiple=True, metavar="FILE", help="Add your own categories."
     )
@@ -89,12 +94,15 @@ def writes_set(command: Command) -> Command:
     )
     @click.option(
         "--to",
-        type=click.Choice(list(WRITABLE)),
+        cls=ListingOption,
+        list_choices=list_writable_formats,
         metavar="FORMAT",
-        help=f"One of {', '.join(WRITABLE)}.",
+        help="Output format:",
     )
     @wraps(command)
     def with_output(output: str, to: str | None, **arguments: object) -> None:
+        from nifcat.formats.catalog import choose_output_format
+
         choose_output_format(output, to)
         with guard_output(output, click.get_current_context().meta[WORDS]):
             command(output=output, to=to, **arguments)

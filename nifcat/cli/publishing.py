@@ -71,7 +71,7 @@ def publish(
             **reading,
         )
     except nifcat.InvalidDataError as error:
-        say(click.unstyle(nifcat.format_findings(error.validation)) + f"Error: {error}")
+        say(nifcat.format_findings(error.validation) + f"Error: {error}")
         raise click.exceptions.Exit(1) from None
     if to:
         say(f"Published {', '.join(graphs)} to {to}. Open {to}/index.html.")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 import click
 
 import nifcat
+from nifcat.cli.choices import ListingOption, list_measures, list_protocols
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
     TABLE_FORMATS,
@@ -17,12 +18,34 @@ from nifcat.cli.options import (
     reads_sets,
     takes_sets,
 )
-from nifcat.scoring.settings import CHOICES, Settings
+from nifcat.scoring.settings import Degree, Nil, Settings, Slicing, Spans
 
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
 
 _SETTINGS = (
+    click.option(
+        "--protocol",
+        cls=ListingOption,
+        list_choices=list_protocols,
+        metavar="NAME",
+        help="Score every corpus by this, and not by its own:",
+    ),
+    click.option(
+        "--nil", type=click.Choice(get_args(Nil)), help="Override the protocol's rule for NIL."
+    ),
+    click.option(
+        "--spans",
+        type=click.Choice(get_args(Spans)),
+        help="Override the protocol's rule for spans.",
+    ),
+    click.option(
+        "--top",
+        type=int,
+        default=Settings.top,
+        metavar="K",
+        help="Accept any of a span's first K links; 1.",
+    ),
     click.option(
         "--alpha",
         "alphas",
@@ -35,26 +58,21 @@ _SETTINGS = (
     click.option("--weights", metavar="FILE", help="Weights: a file, a profile, or stated."),
     click.option(
         "--degree",
-        type=click.Choice(CHOICES["degree"]),
+        type=click.Choice(get_args(Degree)),
         default=Settings.degree,
         help="Which alternative gives a mention its degree.",
     ),
     click.option(
         "--measure",
-        type=click.Choice(CHOICES["measure"]),
+        cls=ListingOption,
+        list_choices=list_measures,
         default=Settings.measure,
         metavar="NAME",
-        help="link, recognition, disambiguation, overlap or entities.",
+        help="What makes a prediction right; link by default:",
     ),
     click.option("--macro", is_flag=True, help="Average over documents."),
     click.option(
         "--threshold", type=float, metavar="C", help="Drop predictions below this confidence."
-    ),
-    click.option(
-        "--nil",
-        type=click.Choice(CHOICES["nil"]),
-        default=Settings.nil,
-        help="Score NIL as a link, or leave it out.",
     ),
     click.option(
         "--same-as", multiple=True, metavar="FILE", help="Links that are the same entity."
@@ -93,17 +111,18 @@ def _compares_sets(command: Command) -> Command:
 def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: ReadOptions) -> None:
     """Count documents, mentions, annotations and categories."""
     counted = nifcat.stats(*sets, endpoint=endpoint, **reading)
-    emit(nifcat.format_stats(counted, format, reading["vocabulary"]))
+    emit(nifcat.format_stats(counted, format, reading["vocabulary"], color=True))
 
 
 @click.command()
 @prints(*TABLE_FORMATS, "turtle")
 @click.option(
     "--by",
-    type=click.Choice([name for name in CHOICES["by"] if name]),
+    type=click.Choice(get_args(Slicing)),
     metavar="SLICE",
     help="corpus, document, type or combination.",
 )
+@click.option("--percent", is_flag=True, help="Show 57.1 in tables, and not 0.57.")
 @click.option("--sweep", is_flag=True, help="Show where the ranking changes with alpha.")
 @click.option("--intervals", is_flag=True, help="Add bootstrap intervals and paired tests.")
 @click.option("--errors", metavar="FILE", help="List every outcome, as .csv or .jsonl.")
@@ -114,6 +133,7 @@ def evaluate(
     gold: str,
     systems: tuple[str, ...],
     format: str,
+    percent: bool,
     errors: str | None,
     endpoint: str | None,
     settings: Settings,
@@ -123,7 +143,7 @@ def evaluate(
     evaluation = nifcat.evaluate(gold, *systems, settings=settings, endpoint=endpoint, **reading)
     if errors:
         nifcat.write_outcomes(evaluation, errors)
-    emit(nifcat.format_scores(evaluation, format))
+    emit(nifcat.format_scores(evaluation, format, percent=percent, color=True))
 
 
 @click.command()

@@ -2,7 +2,7 @@
 
 import math
 
-from nifcat.formats.offsets import Claim, utf16_offsets
+from nifcat.formats.offsets import Claim, explain_as_utf16
 from nifcat.linking.service import FoundLink, PassageError
 
 
@@ -27,7 +27,7 @@ def fit_to_text(found: list[FoundLink], text: str, *, counts_utf16: bool) -> lis
 
 
 def _read_as_utf16(found: list[FoundLink], text: str) -> list[FoundLink]:
-    recount, recounted = utf16_offsets(), []
+    recount, recounted = explain_as_utf16(), []
     for link in found:
         # Offsets that cannot be UTF-16 become an empty span, which fits no text.
         begin, end = recount(Claim(text, link.begin, link.end, None)) or (0, 0)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 from nifcat.corpus.model import Corpus
+from nifcat.formats.assembling import read_files
 from nifcat.formats.policy import ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, locate, read_files
+from nifcat.formats.reading import SetLike, locate
 from nifcat.linking.client import ServiceClient
 from nifcat.linking.functions import LinkingFunction, call_function, load_function
 from nifcat.linking.linker import Linker

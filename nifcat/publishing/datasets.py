@@ -1,16 +1,20 @@
 """Getting sets ready to publish: named, paired, validated and turned into Turtle."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nifcat.corpus.model import Corpus, make_set_iri
-from nifcat.corpus.pairing import twins
+from nifcat.corpus.carrying import Twin
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.naming import make_set_iri
+from nifcat.corpus.pairing import pair_if_possible
+from nifcat.formats.files import SetFiles
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions
-from nifcat.formats.reading import SetFiles, SetLike, locate_all, read_located
+from nifcat.formats.reading import SetLike, locate_all, read_located
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import NifcatError, SettingError
@@ -31,10 +35,14 @@ class InvalidDataError(NifcatError):
             f"{name} has {violations}, so nothing was published. Correct them (nifcat convert "
             "--fix does some), or pass --force, which the metadata then records."
         )
+        self.name = name
         self.validation = validation
 
+    def __reduce__(self) -> tuple[type["InvalidDataError"], tuple[str, Validation]]:
+        return InvalidDataError, (self.name, self.validation)
 
-@dataclass
+
+@dataclass(kw_only=True)
 class Dataset:
     """An annotation set, or a cube of scores."""
 
@@ -45,7 +53,8 @@ class Dataset:
     statistics: Statistics | None = None
     violations: int | None = None
     """None if it was not validated."""
-    twins: dict[str, str] = field(default_factory=dict)
+    twins: list[Twin] = field(default_factory=list)
+    """How its documents pair with those of the first set."""
     cube: Graph | None = None
 
     def turtle(self, name_blanks: bool = False) -> Iterator[str]:
@@ -70,46 +79,49 @@ class Dataset:
 def prepare(
     sets: Sequence[SetLike], base: str | None, force: bool, options: ReadOptions
 ) -> list[Dataset]:
+    """The annotation sets in the order given, and then any cubes of scores."""
     if not sets:
         raise SettingError("give at least one set to publish.")
     located = locate_all(sets, options)
-    cubes = [None if isinstance(item, Corpus) else _cube(item, base) for item in located]
+    cubes = [None if isinstance(item, Corpus) else _read_cube(item, base) for item in located]
     annotated = [item for item, cube in zip(located, cubes, strict=True) if not cube]
-    corpora = read_located(annotated, options, gold_first=False)
-    datasets = []
-    for original in corpora:
-        corpus = original.renamed(base)
-        validation = validate(corpus)
-        if not validation.conforms and not force:
-            raise InvalidDataError(corpus.name, validation)
-        violations = validation.count("violation")
-        datasets.append(
-            Dataset(
-                corpus.name,
-                corpus.iri,
-                corpus.files,
-                corpus,
-                stats(corpus)[0],
-                violations,
-                twins(corpora[0], original),
-            )
-        )
+    corpora = read_located(annotated, options, "first" if len(annotated) > 1 else "unknown")
+    datasets = [_prepare_set(corpus, corpora[0], base, force) for corpus in corpora]
     datasets += filter(None, cubes)
-    slugs = [dataset.slug.casefold() for dataset in datasets]
+    slugs = Counter(dataset.slug.casefold() for dataset in datasets)
     for dataset in datasets:
-        if slugs.count(dataset.slug.casefold()) > 1:
+        if slugs[dataset.slug.casefold()] > 1:
             raise SettingError(
                 f"two sets are called {dataset.slug}. Name them apart with NAME=PATH."
             )
     return datasets
 
 
-def _cube(files: SetFiles, base: str | None) -> Dataset | None:
+def _prepare_set(original: Corpus, first: Corpus, base: str | None, force: bool) -> Dataset:
+    corpus = original.renamed(base)
+    validation = validate(corpus)
+    if not validation.conforms and not force:
+        raise InvalidDataError(corpus.name, validation)
+    return Dataset(
+        name=corpus.name,
+        iri=corpus.iri,
+        files=corpus.files,
+        corpus=corpus,
+        statistics=stats(corpus)[0],
+        violations=validation.count("violation"),
+        twins=[] if original is first else pair_if_possible(first, original),
+    )
+
+
+def _read_cube(files: SetFiles, base: str | None) -> Dataset | None:
     """The scores that `evaluate --format turtle` wrote, if that is what these files hold."""
-    if not files.is_rdf or ns.PREFIXES["qb"] not in next(files.sources[0][0].pieces(), ""):
+    # A look at the prefixes saves parsing every ordinary set twice.
+    if not files.is_rdf or ns.PREFIXES["qb"] not in next(files.files[0].source.pieces(), ""):
         return None
-    graph = files.graph()
+    graph = files.parse_graph()
     nodes = graph.nodes.values()
     if any(node[ns.LINK] for node in nodes) or not any(_CUBE in node[ns.TYPE] for node in nodes):
         return None
-    return Dataset(files.name, make_set_iri(files.name, base), files.paths, cube=graph)
+    return Dataset(
+        name=files.name, iri=make_set_iri(files.name, base), files=files.paths, cube=graph
+    )

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
@@ -12,31 +12,27 @@ from nifcat.runtime.parallel import CORES
 from nifcat.sparql.answers import Answer
 from nifcat.sparql.queries import Select
 
-T = TypeVar("T")
-R = TypeVar("R")
-Functions = dict[NamedNode, Any]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 BATCH = 10_000
 """Annotations in one store. Larger stores are slower for each triple, and gain nothing."""
 WORKERS = min(4, CORES)
 
 
-def load(graphs: Mapping[str, str], functions: Functions | None = None) -> Select:
-    """Load Turtle, which may use the usual NIF prefixes, into the graphs of a new store.
-
-    The empty name stands for the default graph.
-    """
+def load(graphs: Mapping[str, str]) -> Select:
+    """Load Turtle, which may use the usual NIF prefixes, into the graphs of a new store."""
     store = Store()
     for name, text in graphs.items():
-        graph = NamedNode(name) if name else None
+        graph = NamedNode(name)
         store.load(turtle.format_prefixes() + text, RdfFormat.TURTLE, to_graph=graph, lenient=True)
 
-    return lambda query: Answer.of(store.query(query, custom_functions=functions)).rows
+    return lambda query: Answer.of(store.query(query)).rows
 
 
 def split_into_batches(
-    items: Iterable[T], size: Callable[[T], int], total: int
-) -> Iterator[list[T]]:
+    items: Iterable[Item], size: Callable[[Item], int], total: int
+) -> Iterator[list[Item]]:
     """Runs of items, small enough to bound memory and to give each core one."""
     limit = min(BATCH, max(500, total // WORKERS + 1))
     batch, filled = [], 0
@@ -50,10 +46,10 @@ def split_into_batches(
         yield batch
 
 
-def map_in_threads(job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def map_in_threads(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """`map` on all cores, which works since the store releases the interpreter lock."""
     pool = ThreadPoolExecutor(WORKERS)
-    running: deque[Future[R]] = deque()
+    running: deque[Future[Result]] = deque()
     try:
         for item in items:
             running.append(pool.submit(job, item))

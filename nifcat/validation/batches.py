@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from pyoxigraph import Quad
 
-from nifcat.formats.nif.annotations import read_number
 from nifcat.formats.nif.graph import Graph
+from nifcat.formats.nif.literals import read_number
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.turtle import format_prefixes, shorten
@@ -109,11 +109,11 @@ class _Batcher:
         )
 
     def _add_related(self, nodes: Iterable[Node]) -> list[Node]:
-        """The nodes, with their units and contexts, and with whatever those need in turn."""
+        """The nodes, with their units, contexts and parents, and whatever those need in turn."""
         found = {node.subject: node for node in nodes}
         queue = list(found.values())
         for node in queue:  # The queue grows while it is read.
-            related = node[ns.UNIT] + node[ns.CONTEXT] + node[ns.BROADER]
+            related = node[ns.UNIT] + node[ns.CONTEXT] + node[ns.BROADER] + node[ns.PART_OF]
             for name in related + self._spans_of_shared_unit.get(node.subject, ()):
                 if name not in found and name in self._nodes:
                     found[name] = self._nodes[name]

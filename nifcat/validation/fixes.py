@@ -114,10 +114,11 @@ def overlaps(corpus: Corpus) -> Iterator[AnnotationOverlap]:
 
     The shape `overlap-category` is the only definition of overlap, so this runs that shape. It
     gets a graph in which every span claims NoOverlap, and reports what it expected instead.
+    Parts are no mentions, so they are left out of that graph.
     """
     graph = Graph()
     for number, document in enumerate(corpus.documents):
-        for begin, end in {(a.begin, a.end) for a in document.annotations}:
+        for begin, end in {(a.begin, a.end) for a in document.annotations if not a.part_of}:
             node = _make_span_node(number, begin, end)
             graph.nodes[node.subject] = node
     shape = load_shapes()[_OVERLAP_RULE]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.nif.contexts import read_sole_integer
 from nifcat.formats.nif.graph import Graph, restore_written_name
+from nifcat.formats.nif.literals import read_sole_integer
 from nifcat.formats.nif.names import locate_nodes
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns

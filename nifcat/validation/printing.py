@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.json_text import format_json
-from nifcat.runtime.tables import strip_controls, styled
+from nifcat.runtime.terminal import apply_style, strip_controls
 from nifcat.validation.findings import Excerpt, Finding, Validation
 from nifcat.validation.rules import Rule
 from nifcat.validation.sarif import format_sarif
@@ -34,7 +34,7 @@ def format_findings(
     It has ANSI codes for a terminal only if `color` is true.
     """
     if format == "text":
-        return _format_text(validation, limit, styled if color else lambda text, _: text)
+        return _format_text(validation, limit, apply_style if color else lambda text, _: text)
     formatters = {"json": _format_as_json, "turtle": format_w3c_report, "sarif": format_sarif}
     if format not in formatters:
         raise SettingError(f"unknown format {format!r}. Choose from text, {', '.join(formatters)}.")

@@ -11,9 +11,9 @@ from pyshacl.errors import ReportableRuntimeError
 from rdflib.namespace import RDF, SH
 
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.files import find_files
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.rdflib_graphs import to_rdflib_graph
-from nifcat.formats.reading import find_files
 from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import InputError, Place
 from nifcat.runtime.feedback import track_step
@@ -53,7 +53,7 @@ class UserShapes:
 
     def __init__(self, path: StrPath) -> None:
         self._place = Place(str(path))
-        self._shapes = to_rdflib_graph(find_files(path, {}).graph())
+        self._shapes = to_rdflib_graph(find_files(path, {}).parse_graph())
         has_target = any(str(p).startswith(f"{SH}target") for p in self._shapes.predicates())
         # A node shape that is also a class targets its instances without saying so.
         if not has_target and (None, RDF.type, SH.NodeShape) not in self._shapes:

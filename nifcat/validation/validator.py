@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.assembling import read_files
 from nifcat.formats.nif.graph import Graph, Repair
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, locate, read_files
+from nifcat.formats.reading import SetLike, locate
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import InputError, Place, SettingError
@@ -76,7 +77,7 @@ def _open_set(source: SetLike, options: ReadOptions) -> _OpenedSet:
     if isinstance(located, Corpus):
         corpus, place = located, Place(located.name)
     elif located.is_rdf:
-        return _OpenedSet(located.graph(), reading.vocabulary, Place(str(located.path)))
+        return _OpenedSet(located.parse_graph(), reading.vocabulary, Place(str(located.path)))
     else:
         reading.as_written = True
         corpus, place = read_files(located, reading), Place(str(located.path))

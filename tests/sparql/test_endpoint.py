@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
+from nifcat.querying.printing import cell
 
 import nifcat
 from nifcat.publishing import upload
-from nifcat.querying.printing import cell
 from nifcat.runtime import retries
 from nifcat.sparql.endpoint import guess_write_urls
 from tests.support.basics import SYSTEMS, counts, expected_counts, needs, run, run_json, save

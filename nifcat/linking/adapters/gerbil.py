@@ -46,7 +46,7 @@ def read_reply(body: bytes, passage: Passage) -> list[FoundLink]:
 
 def _format_passage(passage: Passage) -> str:
     """GERBIL's libraries expect typed nodes, each with an http IRI that ends in its offsets."""
-    from nifcat.formats.nif.writer import format_offsets
+    from nifcat.formats.nif.units import format_offsets
 
     text = passage.text
     address = f"http://example.org/nifcat/{digest(text, 8)}"

@@ -31,8 +31,9 @@ from nifcat.publishing.serving.negotiation import (
 from nifcat.publishing.serving.resource_page import Resource, ShownTerm
 from nifcat.publishing.serving.sandbox import QueryRequest, run_query
 from nifcat.publishing.vocabulary_page import render_vocabulary
-from nifcat.querying.printing import TABLE_ROWS, cell
-from nifcat.querying.queries import load_store, named_queries, query_text
+from nifcat.querying.answer_formats import TABLE_ROWS, format_value
+from nifcat.querying.named_query import named_queries, query_text
+from nifcat.querying.running import load_store
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import is_iri, repair_iri
 from nifcat.runtime.feedback import pluralize
@@ -244,4 +245,4 @@ def _tabulate_answer(answer: Answer) -> _AnswerTable:
 def _show_value(binding: Binding, variable: str) -> ShownTerm:
     term = binding.get(variable)
     iri = term["value"] if term and term["type"] == "uri" else None
-    return ShownTerm(cell(binding, variable), iri)
+    return ShownTerm(format_value(binding, variable), iri)
