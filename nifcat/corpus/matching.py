@@ -60,8 +60,9 @@ def match_by_text(
         candidates = [d for d in candidates if d.id == source.id] or candidates
         if len({candidate.corpus for candidate in candidates}) > 1:
             raise explain_ambiguity(source, candidates, "text")
-        same_text[:] = [d for d in same_text if d is not candidates[0]]
-        yield Match(candidates[0], source)
+        chosen = candidates[0]
+        same_text[:] = [d for d in same_text if d is not chosen]
+        yield Match(chosen, source)
 
 
 def lacks_id(document: Document) -> bool:

@@ -7,9 +7,6 @@ from tests.support.basics import save
 from tests.validation.rule_fixtures import TEXT, lisbon
 
 pytestmark = pytest.mark.usefixtures("here")
-NOT_IN_THE_READER = pytest.mark.xfail(
-    strict=True, reason="the reader does not yet apply vocabulary= to a Corpus"
-)
 
 
 @pytest.fixture
@@ -21,7 +18,7 @@ def vocabulary():
     return nifcat.Vocabulary(save("module.ttl", *module))
 
 
-@pytest.fixture(params=["file", pytest.param("corpus", marks=NOT_IN_THE_READER)])
+@pytest.fixture(params=["file", "corpus"])
 def make_set(request):
     """Makes a set with the four usual categories. A corpus is read without the module."""
 
