@@ -34,7 +34,7 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
 def _read_rdf_files(files: SetFiles, corpus: Corpus, reading: Reading) -> Iterator[list[Document]]:
     """The documents of the RDF files. What else they say goes straight into `corpus`."""
     graphs = [files.parse_graph()]
-    if len(graphs[0].files) > 1 and _reuses_context_iris(graphs[0]):
+    if len(graphs[0].files) > 1 and _reuses_document_ids(graphs[0]):
         graphs = [Graph([file]) for file in files.list_rdf_files()]
     stated_iris = set()
     for graph in graphs:
@@ -48,14 +48,29 @@ def _read_rdf_files(files: SetFiles, corpus: Corpus, reading: Reading) -> Iterat
     corpus.stated_iri = stated_iris.pop() if len(stated_iris) == 1 else None
 
 
-def _reuses_context_iris(graph: Graph) -> bool:
-    """Whether some IRI has two texts or two corpora, as when each file numbers its own from 1."""
-    return any(
+def _reuses_document_ids(graph: Graph) -> bool:
+    """Whether the files use one IRI for several documents, as when each numbers its own from 1."""
+    return _shares_relative_context(graph) or any(
         len(node.distinct(predicate)) > 1
         for node in graph.nodes.values()
         for predicate in (ns.TEXT, ns.CORPUS)
         if predicate in node.layout.present
     )
+
+
+def _shares_relative_context(graph: Graph) -> bool:
+    """Whether two files have mentions in a context such as `<1>`, which is an id and no address."""
+    file_of: dict[str, int] = {}
+    for node in graph.nodes.values():
+        is_relative = any(term.startswith(f"<{ns.DOCUMENTS}") for term in node[ns.CONTEXT])
+        if not is_relative or node.layout.present.isdisjoint((ns.LINK, ns.UNIT)):
+            continue
+        for predicate, context, ordinal in node.list_statements():
+            if predicate == ns.CONTEXT:
+                file = graph.find_file_number(ordinal)
+                if file_of.setdefault(context, file) != file:
+                    return True
+    return False
 
 
 def _read_plain_file(
@@ -97,7 +112,7 @@ def _join_files(by_file: list[list[Document]]) -> list[Document]:
     by_id = group_documents(list(joined.values()), lambda document: document.id)
     for lender in lenders:
         borrowers = [document for document in by_id.get(lender.id, ()) if document.text is None]
-        if len(borrowers) == 1:
+        if lender.text is not None and len(borrowers) == 1:
             _absorb(borrowers[0], lender)
         else:
             _add_document(joined, lender)

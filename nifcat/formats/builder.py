@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from unicodedata import normalize
 from urllib.parse import quote
 
 from nifcat.corpus.links import ADDRESS, NO_TITLE, parse_link
@@ -164,9 +165,10 @@ class Builder:
         )
 
     def _parse_types(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        stripped = (normalize("NFC", name).strip() for name in names)
         types = {
             parse_link(name) if re.fullmatch(r"Q\d+", name) else name_to_iri(name, TYPES)
-            for name in filter(None, map(str.strip, names))
+            for name in filter(None, stripped)
         }
         return tuple(sorted(types))
 

@@ -108,3 +108,28 @@ def test_a_link_built_in_python_cannot_become_syntax(here):
     )
     with pytest.raises(nifcat.SettingError, match="not an absolute IRI"):
         nifcat.write(nifcat.Corpus("c", [document]), "out.ttl")
+
+
+def test_fixing_leaves_the_given_corpus_alone(here):
+    wrong = mention(0, 7, "Lisbon ", more="; a fel:MinimalOverlap")
+    path = save("in.ttl", context("Lisbon and"), wrong)
+    corpus = nifcat.read(path)
+    fixed, changes = nifcat.convert(corpus, "out.ttl", fix=True)
+    assert changes and fixed != corpus
+    assert corpus == nifcat.read(path)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: nifcat.read("gold.ttl", format="brat"),
+        lambda: nifcat.write(nifcat.read("gold.ttl"), "out.ttl", "brat"),
+        lambda: nifcat.convert("gold.ttl", "out.ttl", "brat"),
+        lambda: nifcat.convert("gold.ttl", "out.ttl", "hipe"),
+    ],
+    ids=["read", "write", "convert", "only readable"],
+)
+def test_an_unknown_format_is_a_setting_error(example, call):
+    with pytest.raises(nifcat.SettingError, match="Choose from turtle"):
+        call()
+    assert not Path("out.ttl").exists()

@@ -9,11 +9,18 @@ from hypothesis import strategies as st
 
 import nifcat
 from nifcat.corpus.links import NIL, normalize_link
-from tests.support.basics import FEL, ROOT, counts, expected_counts, run, run_json, spans
+from tests.support.basics import FEL, counts, expected_counts, run, run_json, spans
 from tests.support.strategies import annotations, categories, confidences, texts
 
 pytestmark = pytest.mark.usefixtures("here")
 IGNORE_NIL = nifcat.Settings(nil="ignore")
+# neleval was written for a Python that still had collections.Sequence.
+RUN_NELEVAL = """
+import collections, collections.abc, sys
+collections.Sequence = collections.abc.Sequence
+from neleval.__main__ import main
+main(sys.argv[1:])
+"""
 
 
 def jsonl(name, *lines):
@@ -88,9 +95,7 @@ def test_neleval_agrees_on_our_export(paper):
             ]
         nifcat.write(corpus, f"{corpus.name}.tsv", "neleval")
     arguments = ["evaluate", "-f", "json", "-m", "strong_all_match", "-g", "gold.tsv", "TagME.tsv"]
-    output = subprocess.check_output(
-        [sys.executable, ROOT / "benchmarks/peers.py", "neleval", *arguments]
-    )
+    output = subprocess.check_output([sys.executable, "-c", RUN_NELEVAL, *arguments])
     theirs = json.loads(output)["strong_all_match"]
     for ours in (
         nifcat.evaluate(*sets).scores[-1],
@@ -114,6 +119,11 @@ def test_neleval_ends_are_inclusive_and_candidates_follow():
     )
 
 
+def test_a_type_is_the_same_in_any_unicode_form():
+    Path("in.tsv").write_text("d\t0\t5\tQ1\t1\tCit\xe9\nd\t7\t9\tQ2\t1\tCite\u0301\n", "utf-8")
+    assert len({annotation.types for annotation in nifcat.read("in.tsv").annotations()}) == 1
+
+
 @pytest.mark.parametrize(
     ("name", "size", "words", "target"),
     [
@@ -132,18 +142,20 @@ def test_token_formats(data, name, size, words, target):
 
 def test_hipe_spacing_and_metonymy():
     header = "TOKEN NE-COARSE-LIT NE-COARSE-METO NEL-LIT NEL-METO MISC"
-    rows = ["New B-loc B-org Q60 Q7 _", "York I-loc I-org Q60 Q7 NoSpaceAfter", "# O O _ _ _"]
+    rows = ["New B-loc B-org Q60 Q7 _", "York I-loc I-org Q60 Q7 NoSpaceAfter"]
+    rows += [", O O _ _ NoSpaceAfter", "# O O _ _ NoSpaceAfter", "1 O O _ _ _"]
     Path("in.tsv").write_text("\n".join([header, *rows]).replace(" ", "\t"))
     (document,) = nifcat.read("in.tsv").documents
-    assert document.text == "New York#"
-    assert [(a.end, a.link[-3:]) for a in document.annotations] == [(8, "Q60"), (8, "/Q7")]
+    assert document.text == "New York, # 1"
+    found = [(a.end, a.link[-3:], a.metonymic) for a in document.annotations]
+    assert found == [(8, "Q60", False), (8, "/Q7", True)]
 
 
 LABELS = [
     {"id": 0, "span": [0, 3], "entity_id": "Q1", "children": [1]},
     {"id": 1, "span": [2, 3], "entity_id": "Q2", "parent": 0},
     {"id": 2, "span": [4, 5], "entity_id": "Q3", "optional": True},
-    {"id": 3, "span": [6, 7], "entity_id": "Q4"},
+    {"id": 3, "span": [6, 7], "entity_id": "Q4", "degree": 0.25},
     {"id": 4, "span": [8, 9], "entity_id": "<NIL>"},
 ]
 GOLD_LINE = {"id": 0, "text": "a b c d e f", "evaluation_span": [0, 9], "labels": LABELS}
@@ -162,10 +174,12 @@ def test_evaluation_span_nil_and_stated_degrees():
         jsonl("gold.jsonl", GOLD_LINE),
         jsonl("s.jsonl", predictions((0, 3, "Q1"), (8, 9, "Q9"), (10, 11, "Q5"), (1, 2, "NIL"))),
     )
-    assert counts(nifcat.evaluate(*sets).scores)["s", "EndToEnd"] == (5, 3, 1)
-    result = run_json("evaluate", *sets, "--nil", "ignore", "--weights", "stated")
-    assert [result["scores"][-1][n] for n in ("gold", "predicted", "correct")] == [4, 2, 1]
-    assert [(row["alpha"], row["recall"]) for row in result["fuzzy"]] == [(None, 0.5)]
+    # The part and the optional label are never gold mentions. The NIL label is one in the paper.
+    by_paper = run_json("evaluate", *sets, "--protocol", "paper")
+    assert [by_paper["scores"][-1][n] for n in ("gold", "predicted", "correct")] == [3, 3, 1]
+    result = run_json("evaluate", *sets, "--weights", "stated")
+    assert [result["scores"][-1][n] for n in ("gold", "predicted", "correct")] == [2, 2, 1]
+    assert [(row["alpha"], row["recall"]) for row in result["fuzzy"]] == [(None, 0.8)]
 
 
 def test_gold_labels_in_a_prediction_file_are_never_its_answer():
@@ -187,7 +201,7 @@ def test_files_in_a_folder_may_each_count_from_zero():
     Path("set").mkdir()
     jsonl("set/a.jsonl", GOLD_LINE)
     jsonl("set/b.jsonl", GOLD_LINE | {"text": "g h i j k l"})
-    assert counts(nifcat.evaluate("set", "set/b.jsonl").scores)["b", "EndToEnd"] == (10, 5, 5)
+    assert counts(nifcat.evaluate("set", "set/b.jsonl").scores)["b", "EndToEnd"] == (4, 2, 2)
 
 
 def test_titles_and_category_spellings():
@@ -221,12 +235,14 @@ def test_bad_jsonl(content, message):
 
 MAPPINGS = {
     "a.tsv": "from\tto\nQ597\tLisboa\n\nLisboa\tLisbon\nQ1\tNIL\nPorto\tNIL\n",
-    "a.csv": "http://www.wikidata.org/entity/Q597;https://en.wikipedia.org/wiki/Lisbon\n",
+    "a.csv": "http://www.wikidata.org/entity/Q597;https://en.wikipedia.org/wiki/Lisbon\n"
+    "Q1;Universe\n",
     "a.ttl": "dbr:Lisboa dbo:wikiPageRedirects dbr:Lisbon ; owl:sameAs wd:Q597 . "
-    "wd:Q1 rdfs:seeAlso dbr:Porto .",
+    "wd:Q1 rdfs:seeAlso dbr:Porto ; owl:sameAs dbr:Universe .",
     "a.sssom.tsv": "#curie_map:\n#  WP: https://en.wikipedia.org/wiki/\n"
     "subject_id\tpredicate_id\tobject_id\n"
-    "wd:Q597\tskos:exactMatch\tWP:Lisbon\nwd:Q1\tskos:broadMatch\tWP:Porto\n",
+    "wd:Q597\tskos:exactMatch\tWP:Lisbon\nwd:Q1\tskos:broadMatch\tWP:Porto\n"
+    "wd:Q1\tskos:exactMatch\tWP:Universe\n",
 }
 
 
@@ -242,26 +258,31 @@ def test_same_as_joins_knowledge_bases(name):
 
 def test_a_file_with_labels_and_predictions_is_not_scored_against_itself():
     both = jsonl("both.jsonl", GOLD_LINE | {"entity_mentions": [{"span": [0, 3], "id": "Q8"}]})
-    assert counts(nifcat.evaluate(both, f"s={both}").scores)["s", "EndToEnd"] == (5, 1, 0)
+    assert counts(nifcat.evaluate(both, f"s={both}").scores)["s", "EndToEnd"] == (2, 1, 0)
 
 
 def test_other_names_for_the_id_and_the_link(notices):
-    line = {
-        "doc_id": 7,
-        "entity_mentions": [{"span": [0, 3], "entity": "wikidata:q1", "candidates": []}],
-    }
+    mention = {"span": [0, 3], "entity": "wikidata:q1", "candidates": ["Q2"], "linked_by": "x"}
+    line = {"doc_id": 7, "entity_mentions": [mention]}
     corpus = nifcat.convert(jsonl("in.jsonl", line), "out.jsonl").corpus
     assert (corpus.documents[0].iri, normalize_link(next(corpus.annotations()).link)) == (
         "urn:nifcat:doc:7",
         "wikidata.org/Q1",
     )
-    assert "the field candidates" in notices.text
+    assert "Left out of out.jsonl: the field linked_by." in notices.text
+    assert json.loads(Path("out.jsonl").read_text())["labels"][0]["candidates"] == ["Q2"]
 
 
-@pytest.mark.parametrize("link", ["None", "#N/A", ["Paris", "Q90"]])
-def test_a_missing_value_or_a_list_is_not_taken_for_a_title(link):
+@pytest.mark.parametrize("link", ["None", "#N/A", ["Q90", None], "['Paris', 'Q90']"])
+def test_a_missing_value_or_a_printed_list_is_not_taken_for_a_title(link):
     with pytest.raises(nifcat.InputError, match="is no title"):
         nifcat.read(jsonl("in.jsonl", predictions((0, 1, link))))
+
+
+@pytest.mark.parametrize("link", [["Q7", "Q1"], "Q7|Q1"])
+def test_a_list_of_links_is_ranked(link):
+    corpus = nifcat.read(jsonl("in.jsonl", predictions((0, 1, link))))
+    assert [(a.link[-2:], a.rank) for a in corpus.annotations()] == [("Q7", 1), ("Q1", 2)]
 
 
 @pytest.mark.parametrize(
@@ -279,8 +300,8 @@ def test_predictions_without_text_are_held_against_the_golds(offsets, message):
 
 def test_files_that_share_a_document_each_add_what_they_know():
     Path("set").mkdir()
-    jsonl("set/a.jsonl", {"id": 0, "labels": LABELS})
-    jsonl("set/b.jsonl", GOLD_LINE | {"language": "en"})
+    jsonl("set/a.jsonl", {"id": 0, "corpus": "c", "labels": LABELS})
+    jsonl("set/b.jsonl", GOLD_LINE | {"corpus": "c", "language": "en"})
     (document,) = nifcat.read("set").documents
     assert (document.evaluation_span, document.language, len(document.annotations)) == (
         (0, 9),

@@ -104,13 +104,12 @@ def test_damage_never_gives_a_traceback_or_a_count_that_changes(here, format):
         read += 1
         nifcat.write(corpus, "out.nt")
         again = nifcat.read("out.nt", keep_going=bool(seed % 2))
-        assert sizes(again) == sizes(corpus)
+        assert (sizes(again), again.unplaced) == (sizes(corpus), corpus.unplaced)
         if not any(d.covers(a) for d in corpus.documents for a in d.annotations):
             continue
-        assert (
-            nifcat.evaluate(corpus, again, settings=nifcat.Settings(measure="recognition"))
-            .scores[-1]
-            .f1
-            == 1
-        )
+        settings = nifcat.Settings(measure="recognition")
+        score = nifcat.evaluate(corpus, again, settings=settings).scores[-1]
+        # A mention that could not be placed is missed on one side, and wrong on the other.
+        assert score.correct > 0
+        assert score.gold == score.predicted == score.correct + corpus.unplaced
     assert read or format == "xlsx"

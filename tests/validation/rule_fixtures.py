@@ -24,6 +24,13 @@ def nested(inner):
     return TEXT + outer + lisbon(categories=FOUR.replace("NoOverlap", inner))
 
 
+def part(parent=":whole", end=6):
+    """The label "Lisbon and" as `:whole`, and a label that is a part of `parent`."""
+    whole = mention(0, 10, "Lisbon and", name=":whole", more=f"; a {FOUR}")
+    stated = f"; a {FOUR} ; nifcat:partOf {parent}"
+    return TEXT + whole + mention(0, end, None, "wiki:A", name=":part", more=stated)
+
+
 GOOD = TEXT + lisbon()
 PRONOUN = FOUR.replace("FullProperForm", "ProForm")
 
@@ -107,4 +114,20 @@ FIXTURES = {
         TEXT + lisbon(categories=PRONOUN.replace("Direct", "Anaphoric")),
         TEXT + lisbon(categories=PRONOUN),
     ),
+    "one-protocol": (
+        GOOD + ":doc nifcat:protocol nifcat:HipeProtocol .",
+        GOOD + ":doc nifcat:protocol nifcat:HipeProtocol, nifcat:PaperProtocol .",
+    ),
+    "unknown-protocol": tuple(
+        GOOD + f":doc nifcat:protocol {protocol} ."
+        for protocol in ("nifcat:ElevantProtocol", '"elevant"')
+    ),
+    "true-or-false": (
+        TEXT + lisbon("; nifcat:optional true ; nifcat:metonymic false"),
+        TEXT + lisbon('; nifcat:optional "perhaps" ; nifcat:metonymic wiki:Porto'),
+    ),
+    "rank-integer": tuple(TEXT + lisbon(f"; nifcat:rank {rank}") for rank in (2, 1.5)),
+    "part-without-parent": (part(), part(":nothing")),
+    "part-of-itself": (part(), part() + ":whole nifcat:partOf :part ."),
+    "part-outside-parent": (part(end=10), part(end=16)),
 }

@@ -113,7 +113,7 @@ class Graph:
 
     def find_file(self, node: Node) -> RdfFile | None:
         """The file that has the node's first triple, if the graph was read from files."""
-        return self.files[self._find_file_number(node.ordinals[0])] if self.files else None
+        return self.files[self.find_file_number(node.ordinals[0])] if self.files else None
 
     def locate(self, ordinals: Iterable[int]) -> dict[int, Place]:
         """The file and line of each of these triples. Their files are parsed again to find them."""
@@ -121,7 +121,7 @@ class Graph:
             return dict.fromkeys(ordinals, Place("the graph"))
         by_file = defaultdict(list)
         for ordinal in ordinals:
-            by_file[self._find_file_number(ordinal)].append(ordinal)
+            by_file[self.find_file_number(ordinal)].append(ordinal)
         places = {}
         for number, wanted in by_file.items():
             file, first = self.files[number], self._first_ordinals[number]
@@ -136,7 +136,8 @@ class Graph:
         ordinal = node.find_ordinal(predicate)
         return self.locate([ordinal])[ordinal]
 
-    def _find_file_number(self, ordinal: int) -> int:
+    def find_file_number(self, ordinal: int) -> int:
+        """The index in `files` of the one that has this triple."""
         return bisect_right(self._first_ordinals, ordinal) - 1
 
     def _parse(self, file: RdfFile) -> list[Node]:

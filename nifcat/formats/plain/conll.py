@@ -24,7 +24,8 @@ def _read(source: Source, builder: Builder) -> None:
             if texts:
                 texts[-1].end_sentence()
         elif texts:
-            _read_token(line.rstrip().split("\t"), number, texts[-1], builder)
+            cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
+            _read_token(cells, number, texts[-1], builder)
         else:
             cause = f"expected a line {_DOCUMENT_START} (id) before the first token."
             raise builder.make_error(number, cause)

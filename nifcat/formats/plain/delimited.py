@@ -28,7 +28,9 @@ def _read(source: Source, builder: Builder) -> None:
 def _split_rows(text: str, builder: Builder) -> Iterator[NumberedCells]:
     found = Columns(builder.reading.vocabulary).find_header_line(text)
     if found is None:
-        raise builder.make_error(None, NO_HEADER)
+        raise builder.make_error(
+            None, f"{NO_HEADER} If it is no sheet, name its format with --from."
+        )
     titles, header = found
     # The header alone shows the separator: the rows hold text, with commas of its own.
     try:

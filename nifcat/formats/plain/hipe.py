@@ -7,11 +7,11 @@ from nifcat.corpus.model import Annotation, Segment
 from nifcat.corpus.words import Span
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import Format, number_lines
+from nifcat.formats.policy import Reading
 from nifcat.formats.source import Source
 from nifcat.formats.tokens import TokenText
 from nifcat.rdf.namespaces import CLASS
 
-_HEADER_START = "TOKEN\tNE-"
 _NOTHING = ("_", "-", "")
 # A submission that was written as CSV has quotes around each token that holds a quote.
 _QUOTED_TOKEN = re.compile(r'"([^"]*(?:""[^"]*)+)"')
@@ -31,6 +31,17 @@ class _Token(NamedTuple):
 _COLUMNS = ("TOKEN", "NE-COARSE-LIT", "NEL-LIT", "NE-COARSE-METO", "NEL-METO", "MISC")
 
 
+def _split_header(line: str) -> list[str]:
+    return [cell.strip() for cell in line.upper().rstrip().split("\t")]
+
+
+def _is_header(line: str) -> bool:
+    if "TOKEN" not in line.upper():
+        return False
+    headings = _split_header(line)
+    return "TOKEN" in headings and any(heading.startswith("NE-") for heading in headings)
+
+
 class _Reader:
     def __init__(self, builder: Builder) -> None:
         self._builder = builder
@@ -43,7 +54,7 @@ class _Reader:
 
     def read(self, content: str) -> None:
         for number, line in number_lines(content):
-            if line[: len(_HEADER_START)].upper() == _HEADER_START:
+            if _is_header(line):
                 self._read_header(line)
             elif line.startswith("#") and "\t" not in line.rstrip():
                 key, _, value = line[1:].partition("=")
@@ -54,17 +65,17 @@ class _Reader:
             text.close()
 
     def _read_header(self, line: str) -> None:
-        self._header = line.upper().rstrip().split("\t")
+        self._header = _split_header(line)
         self._indexes = [self._header.index(c) if c in self._header else -1 for c in _COLUMNS]
 
     def _split(self, line: str, number: int) -> _Token:
-        cells = line.rstrip().split("\t")
-        lacks_only_flags = len(cells) == len(self._header) - 1 and self._header[-1] == "MISC"
-        if len(cells) != len(self._header) and not lacks_only_flags:
-            cause = f"expected the {len(self._header) or 10} columns of a HIPE header."
+        cells, width = line.split("\t"), len(self._header)
+        lacks_only_flags = len(cells) == width - 1 and self._header[-1] == "MISC"
+        if (len(cells) < width and not lacks_only_flags) or "".join(cells[width:]).strip():
+            cause = f"expected the {width or 10} columns of a HIPE header."
             raise self._builder.make_error(number, cause)
         cells.append("")
-        return _Token._make([cells[index] for index in self._indexes])
+        return _Token._make([cells[index].strip(" ") for index in self._indexes])
 
     def _start_document(self, line: int) -> None:
         document = self._builder.start_document(self._comments.pop("document_id", "1"), line)
@@ -119,6 +130,8 @@ def _read(source: Source, builder: Builder) -> None:
         builder.reading.needs_annotations = False
 
 
-FORMATS = [
-    Format(name="hipe", read=_read, recognise=lambda text, _: _HEADER_START in text[:1000].upper())
-]
+def _recognise(text: str, _: Reading) -> bool:
+    return any(map(_is_header, text[:1000].splitlines()))
+
+
+FORMATS = [Format(name="hipe", read=_read, recognise=_recognise)]

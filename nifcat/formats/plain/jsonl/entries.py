@@ -33,6 +33,11 @@ def parse_span(value: object) -> Span | None:
     return None if begin is None or end is None else (begin, end)
 
 
+def format_id(value: object) -> str:
+    """An id as text. pandas writes 7 as 7.0 where its column has a missing value."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
 def read_entries(
     entries: list[Json],
     key: str,
@@ -132,15 +137,15 @@ def _connect_parts(
     related: list[tuple[Json, list[Annotation]]], entries: list[Json], builder: Builder
 ) -> None:
     """A label is a part if it names a `parent`, or if another lists it among its `children`."""
-    by_id = {str(entry["id"]): added for entry, added in related if "id" in entry}
-    stated_ids = {str(entry["id"]) for entry in entries if "id" in entry}
+    by_id = {format_id(entry["id"]): added for entry, added in related if "id" in entry}
+    stated_ids = {format_id(entry["id"]) for entry in entries if "id" in entry}
 
     def find(label_id: object, line: int | None) -> list[Annotation]:
-        if str(label_id) not in stated_ids:
+        if format_id(label_id) not in stated_ids:
             builder.doubt(
                 line, f"a parent or a child is {label_id!r:.40}, and no label has that id"
             )
-        return by_id.get(str(label_id), [])
+        return by_id.get(format_id(label_id), [])
 
     def connect(parts: list[Annotation], parents: list[Annotation]) -> None:
         for part in parts:

@@ -7,7 +7,7 @@ from nifcat.corpus.model import Document
 from nifcat.corpus.naming import BY_LINE
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import number_lines
-from nifcat.formats.plain.jsonl.entries import ENTRY_KEYS, Json, parse_span, read_entries
+from nifcat.formats.plain.jsonl.entries import ENTRY_KEYS, Json, format_id, parse_span, read_entries
 from nifcat.formats.source import Source, get_stem
 from nifcat.rdf.namespaces import TITLE
 from nifcat.rdf.terms import format_literal
@@ -18,6 +18,7 @@ _ID_KEYS = ("iri", "id", "doc_id", "docid", "document_id", "document")
 _LINE_KEYS = {*_ID_KEYS, *_PREDICTION_KEYS, "labels", "title", "text", "evaluation_span"}
 _LINE_KEYS |= {"language", "corpus", "protocol", "unplaced"}
 _HAS_PREDICTIONS = re.compile(rf'"(?<!\\")({"|".join(_PREDICTION_KEYS)})"\s*:\s*\[')
+_HAS_A_PREDICTION = re.compile(_HAS_PREDICTIONS.pattern + r"\s*\{")
 _HAS_LABELS = re.compile(r'"(?<!\\")labels"\s*:\s*\[')
 
 
@@ -63,7 +64,8 @@ def _choose_predictions(source: Source, builder: Builder, expect_predictions: bo
         notify(f"{source.path}: {both}. Its labels were read, as it is called a gold standard.")
         return False
     remedy = "Give it as gold=PATH for its labels"
-    if role == "first":
+    # With only empty lists, it may be a gold standard or a system that found nothing.
+    if role == "first" or not _HAS_A_PREDICTION.search(source.text):
         cause = f"{both}. {remedy}, or pass --from elevant-predictions for its predictions."
         raise builder.make_error(None, cause)
     notify(f"{source.path}: {both}. Its predictions were read. {remedy}.")
@@ -71,7 +73,7 @@ def _choose_predictions(source: Source, builder: Builder, expect_predictions: bo
 
 
 def _is_called_gold(source: Source, set_name: str) -> bool:
-    names = [set_name, get_stem(source.path), source.path.parent.name]
+    names = [set_name, get_stem(source.path), source.path.absolute().parent.name]
     # ELEVANT's own gold files are called NAME.benchmark.jsonl.
     return any(name.lower() == "gold" or name.endswith(".benchmark") for name in names)
 
@@ -107,7 +109,7 @@ def _parse_line(text: str, number: int, builder: Builder) -> Json:
 
 def _read_document(line: Json, number: int, position: int, builder: Builder) -> Document:
     stated_id = next((line[key] for key in _ID_KEYS if line.get(key) not in (None, "")), None)
-    document_id = f"{BY_LINE}{position}" if stated_id is None else str(stated_id)
+    document_id = f"{BY_LINE}{position}" if stated_id is None else format_id(stated_id)
     document = builder.open_document(document_id, number, corpus=str(line.get("corpus") or ""))
     if document.line is not None:
         cause = "an earlier line has the same id. Put each document on one line."
