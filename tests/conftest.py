@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import nifcat
 from tests.support.basics import needs
+from tests.support.servers import CREDENTIALS, PROGRAMS, triplestore
 
 settings.register_profile(
     "seeded",
@@ -87,3 +88,13 @@ def pipeline():
     present = find_spec("spacy") and (Path(name).is_dir() or find_spec(name))
     needs(present, "spaCy's en_core_web_sm is neither installed nor named by NIFCAT_SPACY")
     return name
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def store(request):
+    """The query URL of a real triplestore, which is empty when the module starts."""
+    needs(PROGRAMS[request.param], f"{request.param} is not installed")
+    with triplestore(request.param) as url, pytest.MonkeyPatch.context() as patch:
+        for name, value in CREDENTIALS.items():
+            patch.setenv(name, value)
+        yield url

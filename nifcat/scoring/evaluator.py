@@ -208,6 +208,12 @@ def _list_caveats(counted: _Counted, settings: Settings) -> list[str]:
     for caveat in of_systems:
         notify(caveat)
     caveats += of_systems
+    not_run = [coverage.system for coverage in counted.coverages if coverage.corpora_not_run]
+    if not_run and settings.by == "corpus":
+        caveats.append(
+            f"These were not run on every corpus, and have no average: {', '.join(not_run)}. "
+            "Any score over all corpora counts the mentions that they never saw as missed."
+        )
     if settings.macro:
         caveats.append("P, R and F1 are averages over documents.")
     return caveats

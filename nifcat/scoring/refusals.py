@@ -40,9 +40,10 @@ class Coverage:
 
     def list_caveats(self, by_corpus: bool) -> Iterator[str]:
         system, gold = self.system, self.gold
-        if self.corpora_not_run:
-            effect = "it has no average" if by_corpus else "it misses all of their mentions"
-            yield f"{system} was not run on {', '.join(self.corpora_not_run)}, so {effect}."
+        # A table by corpus shows this with its dashes.
+        if self.corpora_not_run and not by_corpus:
+            corpora = ", ".join(self.corpora_not_run)
+            yield f"{system} was not run on {corpora}, so it misses all of their mentions."
         if missed := sum(n for c, n in self.unanswered.items() if c not in self.corpora_not_run):
             documents = pluralize(missed, "document")
             yield (

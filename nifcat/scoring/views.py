@@ -77,7 +77,7 @@ def score_fuzzily(tally: Tally, scope: Scope, macro: bool) -> list[FuzzyScore]:
 def _label_rows(scores: list[Score], name: str) -> Iterator[SliceScore]:
     """The rows of one slice, less those of categories that it does not have."""
     for score in scores:
-        if score.gold or score.category == END_TO_END:
+        if score.gold or score.predicted or score.category == END_TO_END:
             yield SliceScore(**vars(score), slice=name)
 
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nifcat
-from nifcat.scoring.measures import MEASURES
-from nifcat.scoring.uncertainty import holm
+from nifcat.scoring.measure import load_measures
+from nifcat.scoring.uncertainty import adjust_by_holm
 from tests.support.basics import SYSTEMS, counts, run, run_json
 from tests.support.strategies import gold_and_system
 
@@ -171,7 +171,7 @@ def test_each_outcome():
     ]
 
 
-@given(gold_and_system(), st.sampled_from(list(MEASURES)))
+@given(gold_and_system(), st.sampled_from(list(load_measures())))
 def test_outcomes_add_up_to_the_table_in_any_input_order(sets, measure):
     settings = nifcat.Settings(measure=measure)
     sets[0].documents[0].annotations[0].link = "https://en.wikipedia.org/wiki/Z"
@@ -239,7 +239,7 @@ def test_intervals_and_tests_agree_with_scipy(paper):
 
 
 def test_holm():
-    assert holm(np.array([0.04, 0.01, 0.03])) == pytest.approx([0.06, 0.03, 0.06])
+    assert adjust_by_holm(np.array([0.04, 0.01, 0.03])) == pytest.approx([0.06, 0.03, 0.06])
 
 
 @pytest.mark.parametrize(("macro", "unit"), [(False, "9 sentences"), (True, "4 documents")])

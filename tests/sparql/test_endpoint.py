@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from nifcat.querying.printing import cell
+from nifcat.querying.answer_formats import format_value
 
 import nifcat
 from nifcat.publishing import upload
@@ -78,7 +78,9 @@ def test_named_queries_give_what_they_give_on_files(url, example):
     run("publish", *sets, "--endpoint", url)
     for query in nifcat.named_queries():
         here, there = (
-            sorted([cell(row, name) for name in answer.variables] for row in answer.bindings)
+            sorted(
+                [format_value(row, name) for name in answer.variables] for row in answer.bindings
+            )
             for answer in (nifcat.query(query, *sets), nifcat.query(query, *names, endpoint=url))
         )
         assert there == here, query

@@ -100,7 +100,7 @@ def add_word_keys(
         return
     for annotation in annotations:
         span = annotation.begin, annotation.end
-        if (words := widen(*span)) != span:
+        if annotation.link != UNPLACED and (words := widen(*span)) != span:
             clauses.setdefault(id(annotation), []).append(f'nifcat:wordKey "{name_span(*words)}"')
 
 
