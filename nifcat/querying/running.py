@@ -136,6 +136,7 @@ def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[
     # The libraries for the network take long to load.
     from nifcat.scoring.published import PublishedComparison
     from nifcat.sparql.endpoint import connect
+    from nifcat.sparql.mirror import run_nested_queries
 
     store, vocabulary = connect(endpoint), request.vocabulary
     # A user's query that names its own graphs may look anywhere, unless sets were given.
@@ -152,4 +153,6 @@ def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[
         _announce_caveats(comparison.describe_gold(), comparison.coverages)
     modules = [about["module"] for about in sets if "module" in about]
     graphs = dict.fromkeys([*(about["graph"] for about in sets), *vocabulary.graphs(), *modules])
+    if request.compares_sets:
+        return run_nested_queries(store, [request.text], list(graphs))[0]
     return store.query(request.text, list(graphs) if sets else [])

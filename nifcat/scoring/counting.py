@@ -105,7 +105,7 @@ def choose_degrees(weights: Iterable[tuple[str, float]] | None, degree: Degree) 
         return replacements | {"degrees/of-labels": "INCLUDE degrees/stated"}
     rows = " ".join(f"(<{category}> {format_decimal(w)})" for category, w in sorted(weights))
     if not rows:
-        return {"degrees/lowest": ""}
+        return {"degrees/lowest": NOTHING}
     return replacements | {"degrees/weights": f"VALUES (?category ?weight) {{ {rows} }}"}
 
 

@@ -19,6 +19,7 @@ from nifcat.scoring.query_files import build_query, leave_out_needless
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import Weights
 from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.mirror import run_nested_queries
 from nifcat.sparql.queries import Row
 from nifcat.sparql.syntax import add_prefixes
 
@@ -62,8 +63,8 @@ class PublishedComparison:
             units = {"": Unit(self._gold.name, DEFAULT_PROTOCOL)}
         queries = build_counting_queries(self._gold.graph, systems, replacements)
         with track_step(f"Counting on {self._endpoint}"):
-            rows = [row for query in queries for row in self._endpoint.select(query)]
-        return collect_counts(rows, systems, units, {})
+            answers = run_nested_queries(self._endpoint, queries, [self._gold.graph, *systems])
+        return collect_counts((row for a in answers for row in a.rows), systems, units, {})
 
     def _is_used(self, term: str) -> bool:
         graphs = [published.graph for published in (self._gold, *self._systems)]

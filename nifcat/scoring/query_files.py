@@ -11,8 +11,8 @@ from nifcat.rdf.terms import format_iri
 from nifcat.sparql.syntax import add_prefixes
 
 NO_SYSTEM = expand("nifcat:NoSystem")
-NOTHING = "FILTER(false)"
-"""A pattern with no solutions. A store drops it, and all that depends on it, before it starts."""
+NOTHING = ""
+"""The replacement that leaves out an INCLUDE, with any OPTIONAL or UNION on its line."""
 
 _FOLDER = Path(__file__).with_name("queries")
 _GRAPH = re.compile(r"GRAPH \?(goldSet|systemSet)\b")
@@ -48,6 +48,8 @@ def expand_includes(text: str, replacements: Mapping[str, str] | None = None) ->
             continue
         name, before, after = found[1], line[: found.start()], line[found.end() :]
         included = replacements[name] if name in replacements else read_query_file(name)
+        if included == NOTHING:
+            continue
         indent = " " * (len(line) - len(line.lstrip()))
         body = expand_includes(included, replacements).rstrip()
         if before.strip():
@@ -79,10 +81,9 @@ def build_verdict_queries(
     name: str, gold: str, systems: Sequence[str], top: int, replacements: Mapping[str, str]
 ) -> list[str]:
     """A query that includes the verdicts: once for `NO_SYSTEM`, and once for each system."""
-    is_right = read_query_file("verdicts/is-right").replace("?wrong < 1", f"?wrong < {top:d}")
+    limit = {"verdicts/top": f"{top:d}"}
     unanswered = {**replacements, "verdicts/all": "INCLUDE verdicts/unanswered"}
-    answered = {**replacements, "verdicts/all": "INCLUDE verdicts/answered"}
-    answered["verdicts/is-right"] = is_right
+    answered = {**replacements, **limit, "verdicts/all": "INCLUDE verdicts/answered"}
     return [
         build_query(name, gold, NO_SYSTEM, unanswered),
         *(build_query(name, gold, system, answered) for system in systems),

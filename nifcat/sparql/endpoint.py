@@ -48,6 +48,10 @@ class Endpoint:
         """Pickle only the addresses, so that no credentials are saved."""
         return type(self), (self.url, self._update_url, self._store_url)
 
+    @cached_property
+    def is_virtuoso(self) -> bool:
+        return "virtuoso" in self._client.identify_server().lower()
+
     def query(self, query: str, graphs: Sequence[str] = ()) -> Answer:
         """Return the whole answer. If `graphs` are given, the query sees only them."""
         if split_query(query).gives_triples:

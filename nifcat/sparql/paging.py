@@ -85,12 +85,12 @@ def _format_values(solutions: Answer) -> str:
     """Write the solutions as a VALUES clause."""
     rows = []
     for binding in solutions.bindings:
-        terms = " ".join(_format_term(binding.get(name)) for name in solutions.variables)
+        terms = " ".join(format_term(binding.get(name)) for name in solutions.variables)
         rows.append(f"({terms})\n")
     return f"VALUES ({_format_variables(solutions.variables)}) {{ {''.join(rows)} }}"
 
 
-def _format_term(term: dict[str, str] | None) -> str:
+def format_term(term: dict[str, str] | None) -> str:
     if term is None:
         return "UNDEF"
     if term["type"] != "literal":

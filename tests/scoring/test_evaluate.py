@@ -54,10 +54,12 @@ def test_the_best_scored_link_is_the_answer(right, correct):
     assert row(result, "EndToEnd") == (3, 1, correct)
 
 
-def test_several_links_without_confidences_are_one_answer(notices):
+def test_several_links_with_nothing_to_rank_them_must_all_be_right(notices):
     result = evaluate(TEXT, mention(0, 6, "Lisbon", "wiki:Other, wiki:Lisbon, wiki:Government"))
-    assert row(result, "EndToEnd") == (3, 1, 1)
+    assert row(result, "EndToEnd") == (3, 1, 0)
     assert "1 span with several links" in notices.text
+    result = evaluate(TEXT, mention(0, 6, "Lisbon", "wiki:Lisbon, wiki:Government"))
+    assert row(result, "EndToEnd") == (3, 1, 1)
 
 
 def test_documents_pair_by_text_when_their_iris_differ():

@@ -11,23 +11,21 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
-from nifcat.querying.answer_formats import format_value
 
 import nifcat
 from nifcat.publishing import upload
+from nifcat.querying.answer_formats import format_value
 from nifcat.runtime import retries
 from nifcat.sparql.endpoint import guess_write_urls
-from tests.support.basics import SYSTEMS, counts, expected_counts, needs, run, run_json, save
+from tests.support.basics import SYSTEMS, counts, expected_counts, run, run_json, save
 from tests.support.corpora import generate
-from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
+from tests.support.servers import CREDENTIALS, http_server
 from tests.validation.rule_fixtures import FIXTURES
 
 
-@pytest.fixture(scope="module", params=PROGRAMS)
-def url(request):
-    needs(PROGRAMS[request.param], f"{request.param} is not installed")
-    with triplestore(request.param) as address:
-        yield address
+@pytest.fixture
+def url(store):
+    return store
 
 
 @pytest.fixture(autouse=True)
