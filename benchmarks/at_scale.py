@@ -7,7 +7,19 @@ from pathlib import Path
 
 import requests
 
-from benchmarks.harness import GOLD, HERE, NIFCAT, PEER, SYSTEMS, api, call, heading, process, row
+from benchmarks.harness import (
+    DATA,
+    GOLD,
+    HERE,
+    NIFCAT,
+    PEER,
+    SYSTEMS,
+    api,
+    call,
+    heading,
+    process,
+    row,
+)
 from tests.support.servers import free_port, running
 
 # Each job's command line, and the same through the Python API.
@@ -86,6 +98,11 @@ def million():
 
 def others():
     heading("Job", "Result")
+    for name in ("elevant", "hipe"):
+        folder = DATA / "benchmarks" / name
+        sets = [folder / "gold", *sorted(folder.glob("systems/*"))]
+        timing = process(*NIFCAT, "evaluate", *sets, "--by", "corpus")
+        row(f"`evaluate --by corpus` on all of `benchmarks/{name}`", timing)
     bare = process(sys.executable, "-c", "pass").seconds
     row(
         "`nifcat --help`, beyond a bare Python start",

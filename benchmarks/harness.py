@@ -10,6 +10,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import nifcat
+
 HERE = Path(__file__).parent
 DATA = Path(os.environ.get("NIFCAT_DATA", "unset"))
 GOLD = DATA / "paper/gold"
@@ -61,7 +63,8 @@ def process(*command, statuses=(0,), patience=120):
 def call(function):
     def measure():
         start = time.perf_counter()
-        function()
+        with nifcat.allow_speedups():
+            function()
         return Timing(time.perf_counter() - start)
 
     return _median(measure)
@@ -72,7 +75,8 @@ def api(statement, gold, system):
     program = (
         f"import logging, time\nfrom nifcat import *\nlogging.disable()\n"
         f"gold, system = {str(gold)!r}, {str(system)!r}\n"
-        f"start = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
+        f"start = time.perf_counter()\nwith allow_speedups():\n    {statement}\n"
+        "print(time.perf_counter() - start)"
     )
     return Timing(float(subprocess.check_output([sys.executable, "-c", program])))
 
