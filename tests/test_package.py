@@ -5,14 +5,13 @@ import re
 import subprocess
 import sys
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import nifcat
 from nifcat.cli import main
-from nifcat.corpus import links
-from nifcat.formats import values
 from tests.support.basics import ROOT, run, save
 from tests.validation.rule_fixtures import FIXTURES
 
@@ -98,9 +97,17 @@ def test_every_command_is_documented():
 
 
 def test_docstring_examples():
-    for module in (links, values):
-        results = doctest.testmod(module)
-        assert results.attempted and not results.failed
+    files = [file for file in (ROOT / "nifcat").rglob("*.py") if ">>>" in file.read_text("utf-8")]
+    assert files
+    for file in files:
+        name = ".".join(file.relative_to(ROOT).with_suffix("").parts)
+        results = doctest.testmod(import_module(name))
+        assert results.attempted and not results.failed, name
+
+
+def test_the_test_oracles_are_never_imported():
+    for file in (ROOT / "nifcat").rglob("*.py"):
+        assert not re.search(r"^\s*(from|import) (scipy|nltk)", file.read_text("utf-8"), re.M), file
 
 
 def test_imports_point_one_way():

@@ -1,0 +1,87 @@
+"""Many benchmarks at once, and the caveats that go with every result."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import nifcat
+from tests.support.basics import counts, run, run_json
+
+ARGUMENTS = ["evaluate", "gold", "full", "partial", "--by", "corpus"]
+
+
+def save_links(path, *links):
+    """A sheet with one document for each link. An empty link leaves its document out."""
+    Path(path).parent.mkdir(exist_ok=True)
+    rows = [f"{number},0,4,{link}\n" for number, link in enumerate(links) if link]
+    Path(path).write_text("document,begin,end,link\n" + "".join(rows))
+
+
+@pytest.fixture(autouse=True)
+def benchmarks(here):
+    save_links("gold/news.csv", "Q1", "Q2", "Q3", "Q4")
+    save_links("gold/tweets.csv", "Q5", "Q6")
+    save_links("full/news.csv", "Q1", "Q2", "Q3", "Q9")
+    save_links("full/tweets.csv", "Q5", "Q9")
+    save_links("partial/news.csv", "Q1", "Q2", "Q3", "")
+
+
+def find_row(output, system):
+    return next(line for line in output.splitlines() if line.startswith(system)).split()[1:]
+
+
+def test_a_system_with_no_file_for_a_benchmark_has_a_dash_and_no_average():
+    output = run(*ARGUMENTS, "--percent").stdout
+    assert find_row(output, "System") == ["news", "tweets", "Average"]
+    assert find_row(output, "full") == ["75.0", "50.0", "62.5"]
+    assert find_row(output, "partial") == ["85.7", "–", "–"]
+    assert [average["system"] for average in run_json(*ARGUMENTS)["averages"]] == ["full"]
+
+
+def test_each_benchmark_has_its_own_intervals_and_tests():
+    result = run_json(*ARGUMENTS, "--intervals", "--resamples", 200)
+    with_intervals = {(row["slice"], row["system"]) for row in result["slice_intervals"]}
+    assert with_intervals == {("news", "full"), ("news", "partial"), ("tweets", "full")}
+    assert {row["slice"] for row in result["slice_tests"]} == {"news"}
+
+
+def test_latex_bolds_the_best_of_each_benchmark():
+    latex = run(*ARGUMENTS, "--percent", "--format", "latex").stdout
+    assert re.findall(r"\\textbf\{([\d.]+)\}", latex) == ["85.7"]
+
+
+def test_without_categories_no_row_repeats_the_headline():
+    output = run("evaluate", "gold", "full").stdout
+    assert "EndToEnd" in output
+    assert "α" not in output
+
+
+@pytest.mark.parametrize("format", ["table", "markdown", "latex", "csv", "json", "turtle"])
+def test_the_protocol_and_the_caveats_are_in_every_format(format):
+    output = " ".join(run(*ARGUMENTS, "--format", format).stdout.split())
+    assert "NIL is a link" in output
+    assert "partial has no answer for 1 document" in output
+
+
+def test_the_caveats_are_in_the_report_and_in_each_figure():
+    run("report", "gold", "full", "partial", "-o", "report.html", "--figures", "figures")
+    figures = list(Path("figures").glob("*.svg"))
+    assert figures
+    for path in [Path("report.html"), *figures]:
+        assert "no answer for 1 document" in path.read_text("utf-8"), path
+
+
+def test_entities_listed_on_a_dummy_span_are_separate():
+    for name, links in (("listed", "Q1 Q2 Q3"), ("found", "Q1 Q2 Q8 Q9")):
+        rows = "".join(f"d,0,0,{link}\n" for link in links.split())
+        Path(f"{name}.csv").write_text("document,begin,end,link\n" + rows)
+    result = nifcat.evaluate("listed.csv", "found.csv", measure="entities")
+    assert counts(result.scores)["found", "EndToEnd"] == (3, 4, 2)
+
+
+def test_many_mentions_of_one_entity_are_one_entity():
+    rows = "".join(f"d,{5 * n},{5 * n + 4},Q1\n" for n in range(5000))
+    Path("many.csv").write_text("document,begin,end,link\n" + rows)
+    result = nifcat.evaluate("many.csv", "same=many.csv", measure="entities")
+    assert counts(result.scores)["same", "EndToEnd"] == (1, 1, 1)
