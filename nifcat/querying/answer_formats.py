@@ -1,9 +1,11 @@
 """The answer to a query in each output format."""
 
 from contextlib import suppress
+from typing import Literal
 
 from pyoxigraph import RdfFormat, Triple, serialize
 from rich import box
+from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
@@ -18,6 +20,8 @@ from nifcat.sparql.answers import Answer, Binding
 
 TABLE_ROWS = 1000
 """How many rows a table for people shows."""
+_LONGEST_WHOLE_WORD = 40
+_GAP = 3
 
 
 def format_answer(answer: Answer, format: str = "table") -> str:
@@ -57,12 +61,20 @@ def _format_triples(triples: list[Triple]) -> str:
 def _draw_solutions(answer: Answer) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     shown = answer.bindings[:TABLE_ROWS]
-    for variable in answer.variables:
+    needed_width = 0
+    texts = {v: [strip_controls(format_value(row, v)) for row in shown] for v in answer.variables}
+    for variable, column in texts.items():
         is_numeric = all("datatype" in row[variable] for row in shown if variable in row)
-        table.add_column(variable, justify="right" if is_numeric else "left", overflow="fold")
-    for binding in shown:
-        table.add_row(*(Text(strip_controls(format_value(binding, v))) for v in answer.variables))
+        words = (word for text in [variable, *column] for word in text.split())
+        least = min(_LONGEST_WHOLE_WORD, max(map(cell_len, words)))
+        justify: Literal["left", "right"] = "right" if is_numeric else "left"
+        table.add_column(variable, justify=justify, overflow="fold", min_width=least)
+        needed_width += least + _GAP
+    for row in zip(*texts.values(), strict=True):
+        table.add_row(*map(Text, row))
     size = pluralize(len(answer.bindings), "row")
     if len(shown) < len(answer.bindings):
         size += f"; the first {TABLE_ROWS:,} are shown, and --format csv gives all"
-    return render_for_terminal(table, color=False, width=get_terminal_width()) + f"({size})\n"
+    # A line that is too long for the terminal is easier to read than words that are cut in two.
+    width = max(get_terminal_width(), needed_width - _GAP)
+    return render_for_terminal(table, color=False, width=width) + f"({size})\n"

@@ -19,7 +19,7 @@ _PARAMETER = re.compile(r"VALUES \?(?P<name>\w+) \{ (?P<default>\S+) \}")
 
 
 class NamedQuery(NamedTuple):
-    """A query that ships with nifcat. Its text runs as it is in any SPARQL client."""
+    """A query that ships with nifcat. Its text is standard SPARQL, with its prefixes."""
 
     name: str
     question: str
