@@ -78,8 +78,8 @@ def evaluate(
     """Score each system by category, overall and fuzzily.
 
     The fields of `Settings` may be given as keywords too, as in `nil="ignore"`. On an `endpoint`,
-    the sets are names, and the counting is done there. Raises a `MismatchError` if a system cannot
-    be compared with the gold standard.
+    the sets are the names of published ones. Raises a `MismatchError` if a system cannot be
+    compared with the gold standard.
     """
     settings, read_options = split_options(settings, options)
     reading = start_reading(read_options)

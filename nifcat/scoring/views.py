@@ -102,14 +102,16 @@ def add_label_slices(evaluation: Evaluation, slices: LabelSlices) -> None:
 def add_corpora(evaluation: Evaluation, whole: Scope, coverages: Sequence[Coverage]) -> None:
     """Each corpus is a benchmark of its own, for the systems that were run on it."""
     settings = evaluation.settings
-    for name, corpus in sorted(whole.split(lambda unit: unit.corpus).items()):
+    corpora = whole.split(lambda unit: unit.corpus)
+    for name, corpus in sorted(corpora.items()):
         evaluation.corpora.append(name)
         systems = [
             n for n, coverage in enumerate(coverages) if name not in coverage.corpora_not_run
         ]
         scores = score_scope(evaluation.tally, corpus, systems, settings.macro)
         evaluation.slices += _label_rows(scores, name)
-        resampler = _prepare_resampling(evaluation, corpus, systems, name) if systems else None
+        called = name if len(corpora) > 1 else None
+        resampler = _prepare_resampling(evaluation, corpus, systems, called) if systems else None
         if resampler:
             intervals, tests = resampler.estimate_intervals(), resampler.test_pairs()
             evaluation.slice_intervals += [SliceInterval(**vars(i), slice=name) for i in intervals]
@@ -158,7 +160,7 @@ def _prepare_resampling(
     if corpus is None or noun == "sentence" or are_few:
         warning = ", too few to trust them" if are_few else ""
         drawn = pluralize(len(units), noun)
-        evaluation.notes.append(
-            f"The 95% intervals and the tests{where} resample {drawn}{warning}."
-        )
+        note = f"The 95% intervals and the tests{where} resample {drawn}{warning}."
+        if note not in evaluation.notes:
+            evaluation.notes.append(note)
     return Resampler(evaluation.tally, units, systems, evaluation.settings)

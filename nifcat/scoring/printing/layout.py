@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from nifcat.scoring.evaluation import Evaluation
+from nifcat.scoring.measure import load_measures
 from nifcat.scoring.scores import ALL, FUZZY, FuzzyScore, Interval, Score
 
 SIGNIFICANCE = 0.05
@@ -56,7 +57,8 @@ def arrange_rows(evaluation: Evaluation) -> dict[str, dict[str, list[AnyScore]]]
 
 
 def explain_rows(evaluation: Evaluation) -> list[str]:
-    if ALL not in evaluation.tally.rows:
+    recall_only = load_measures()[evaluation.settings.measure].gives_only_recall
+    if recall_only or ALL not in evaluation.tally.rows:
         return []
     if evaluation.has_categories:
         return [
