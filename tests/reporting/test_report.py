@@ -61,6 +61,6 @@ def test_plots(example, format, start):
 
 def test_combinations_are_added_best_first(example):
     evaluation = nifcat.evaluate("gold.ttl", SYSTEMS[0], settings=nifcat.Settings(by="combination"))
-    curve = accumulate_best_first(evaluation.slices, "Namely")
+    curve = list(accumulate_best_first(evaluation.slices, "Namely"))
     assert (curve[0].f1, curve[-1].correct) == (1, evaluation.score("Namely").correct)
     assert curve[-1].gold >= evaluation.score("Namely").gold > curve[-1].predicted

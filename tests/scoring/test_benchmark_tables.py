@@ -65,7 +65,7 @@ def test_the_protocol_and_the_caveats_are_in_every_format(format):
 
 
 def test_the_caveats_are_in_the_report_and_in_each_figure():
-    run("report", "gold", "full", "partial", "-o", "report.html", "--figures", "figures")
+    run("report", "gold", "full", "partial", "-o", "report.html", "--plots", "figures")
     figures = list(Path("figures").glob("*.svg"))
     assert figures
     for path in [Path("report.html"), *figures]:

@@ -58,7 +58,8 @@ def test_a_gold_files_predictions_are_not_published_as_its_labels(store):
         "entity_mentions": [{"span": [0, 4], "id": "Q1"}],
     }
     Path("both.jsonl").write_text(json.dumps(line))
-    assert "labels" in run("publish", "both.jsonl", "--endpoint", store, status=2).stderr
+    unclear = run("publish", "both.jsonl", "mine=both.jsonl", "--endpoint", store, status=2)
+    assert "both gold labels and predictions" in unclear.stderr
     run("publish", "gold=both.jsonl", "mine=both.jsonl", "--endpoint", store, "--force")
     result = nifcat.evaluate("gold", "mine", endpoint=store)
     assert counts(result.scores)["mine", "EndToEnd"] == (2, 1, 1)
