@@ -31,13 +31,18 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
         return reading.complete(corpus, place=str(files.path))
 
 
+def parse_graphs(files: SetFiles) -> list[Graph]:
+    """The RDF files as one graph, or as one each if together they would fuse documents."""
+    whole = files.parse_graph()
+    if len(whole.files) > 1 and _reuses_document_ids(whole):
+        return [Graph([file]) for file in files.list_rdf_files()]
+    return [whole]
+
+
 def _read_rdf_files(files: SetFiles, corpus: Corpus, reading: Reading) -> Iterator[list[Document]]:
     """The documents of the RDF files. What else they say goes straight into `corpus`."""
-    graphs = [files.parse_graph()]
-    if len(graphs[0].files) > 1 and _reuses_document_ids(graphs[0]):
-        graphs = [Graph([file]) for file in files.list_rdf_files()]
     stated_iris = set()
-    for graph in graphs:
+    for graph in parse_graphs(files):
         part = read_graph(graph, files.name, reading)
         stated_iris.add(part.stated_iri)
         for subject, statements in part.descriptions.items():

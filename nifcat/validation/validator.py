@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.assembling import read_files
+from nifcat.formats.assembling import parse_graphs, read_files
 from nifcat.formats.nif.graph import Graph, Repair
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class _OpenedSet(NamedTuple):
-    graph: Graph
+    graphs: list[Graph]
     vocabulary: Vocabulary
     place: Place
     """The set's file or folder, or its name if it has none."""
@@ -58,10 +58,12 @@ def validate(
     with pause_collector():
         for source in sets:
             opened = _open_set(source, options)
-            unplaced = checker.check(opened.graph, opened.vocabulary)
-            locator = Locator(opened.graph, opened.place, opened.corpus)
-            found = locator.place_findings(unplaced, checker.rules, opened.vocabulary)
-            annotations = _count_annotations(opened.graph)
+            found = []
+            for graph in opened.graphs:
+                unplaced = checker.check(graph, opened.vocabulary)
+                locator = Locator(graph, opened.place, opened.corpus)
+                found += locator.place_findings(unplaced, checker.rules, opened.vocabulary)
+            annotations = sum(map(_count_annotations, opened.graphs))
             if not annotations:
                 _refuse_empty_set(opened.place, found)
             findings += found
@@ -77,7 +79,7 @@ def _open_set(source: SetLike, options: ReadOptions) -> _OpenedSet:
     if isinstance(located, Corpus):
         corpus, place = located, Place(located.name)
     elif located.is_rdf:
-        return _OpenedSet(located.parse_graph(), reading.vocabulary, Place(str(located.path)))
+        return _OpenedSet(parse_graphs(located), reading.vocabulary, Place(str(located.path)))
     else:
         reading.as_written = True
         corpus, place = read_files(located, reading), Place(str(located.path))
@@ -85,7 +87,7 @@ def _open_set(source: SetLike, options: ReadOptions) -> _OpenedSet:
     for where, cause in reading.defects:
         sentence = cause[0].upper() + cause[1:]
         graph.repairs.append(Repair(kind="unreadable-row", found=sentence, where=where))
-    return _OpenedSet(graph, corpus.vocabulary, place, corpus)
+    return _OpenedSet([graph], corpus.vocabulary, place, corpus)
 
 
 def _refuse_empty_set(place: Place, findings: list[Finding]) -> None:

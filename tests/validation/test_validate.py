@@ -205,3 +205,13 @@ def test_fix_corrects_only_what_has_one_right_answer():
 
 def test_the_summary_counts_annotations_as_the_reader_does(data):
     assert nifcat.validate(data / "paper" / "gold").checked == 4830
+
+
+def test_files_that_each_number_their_documents_from_one_are_checked_apart(here):
+    for name, word in (("news", "Lisbon"), ("tweets", "Oporto")):
+        save(
+            f"set/{name}.ttl", context(word, "<1>"), mention(0, 6, word, name="<1#m>", within="<1>")
+        )
+    validation = nifcat.validate("set")
+    assert validation.checked == 2
+    assert [finding for finding in validation.findings if finding.severity != "info"] == []
