@@ -26,7 +26,11 @@ class OutputKind(NamedTuple):
     """A regular expression for the first bytes of such a file."""
 
 
-ERROR_LIST = OutputKind("an error list", rb'(\xef\xbb\xbf)?(system,document,|\{"system":)')
+ERROR_LIST = OutputKind(
+    "an error list",
+    rb"(\xef\xbb\xbf)?system,document,begin,end,outcome,before,mention,after,"
+    rb'|\{"system": ".*", "document": ".*", "begin": \d+, "end": \d+, "outcome": ',
+)
 REPORT = OutputKind("a report", rb"<!doctype html>")
 FIGURE = OutputKind("a figure", rb"%PDF-|<\?xml[^>]*>\s*<!DOCTYPE svg")
 
