@@ -10,7 +10,7 @@ from nifcat.validation.rules import load_shapes
 ROOT = Path(__file__).parent.parent
 TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif": "Texts and spans"}
 TOPICS["scoring"] = "Protocols, optional labels, parts and ranks"
-"""The heading for each file in shapes/."""
+"""The heading for each file in shapes/, where its name is not enough."""
 INTRODUCTION = """# Rules
 
 [`nifcat validate`](validation.md) checks these rules. A violation fails the data, a warning fails
@@ -21,7 +21,8 @@ files in [`shapes/`](../shapes)."""
 def format_rule_reference():
     lines = [INTRODUCTION]
     for topic, shapes in groupby(load_shapes().values(), lambda shape: shape.topic):
-        lines += ["", f"## {TOPICS[topic]}", "", "| Rule | Severity | What must hold | Remedy |"]
+        heading = TOPICS.get(topic, topic.capitalize())
+        lines += ["", f"## {heading}", "", "| Rule | Severity | What must hold | Remedy |"]
         lines.append("|---|---|---|---|")
         for rule in (shape.rule for shape in shapes):
             row = f"| `{rule.name}` | {rule.severity} | {rule.summary} | {rule.remedy} |"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @prints("text", "json", "turtle", "sarif")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--ignore", multiple=True, metavar="RULE", help="Mute a rule. Repeatable.")
-@click.option("--require-categories", is_flag=True, help="Every annotation must have them.")
+@click.option("--require-categories", is_flag=True, help="Annotations must have categories.")
 @click.option("--shapes", multiple=True, metavar="FILE", help="Add your own SHACL shapes.")
 @click.option(
     "--engine",
@@ -47,6 +47,7 @@ def validate(
 ) -> None:
     """Check sets against the SHACL shapes. Exits with 1 if they fail."""
     validation = nifcat.validate(*sets, checks=checks, endpoint=endpoint, **reading)
+    # The colours are stripped again unless the output is a terminal.
     emit(nifcat.format_findings(validation, format, limit, color=True))
     if not validation.conforms:
         raise click.exceptions.Exit(1)

@@ -8,7 +8,7 @@ from nifcat.rdf.terms import read_language, read_value
 _BLANK = "urn:nifcat:blank:"
 
 
-def name_blank_node(term: str) -> str:
+def name_if_blank(term: str) -> str:
     """An IRI in place of a blank node, which a store would rename. Other terms stay as they are."""
     return f"<{_BLANK}{term[2:]}>" if term[0] == "_" else term
 
@@ -19,7 +19,7 @@ def restore_blank_node(iri: str) -> str:
 
 
 def to_store_iri(term: str) -> NamedNode:
-    return NamedNode(read_value(name_blank_node(term)))
+    return NamedNode(read_value(name_if_blank(term)))
 
 
 def to_store_value(term: str) -> NamedNode | Literal:

@@ -17,10 +17,10 @@ from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.turtle import format_prefixes, shorten
 from nifcat.sparql import embedded
-from nifcat.validation.batch_terms import name_blank_node, to_store_iri, to_store_value
+from nifcat.validation.batch_terms import name_if_blank, to_store_iri, to_store_value
 from nifcat.validation.overlap_groups import OverlapGroup, group_spans, swap_in_groups
 from nifcat.validation.stand_ins import StandIn, Swap
-from nifcat.validation.windows import swap_in_windows
+from nifcat.validation.windows import plan_window_swap
 
 
 class Batch(NamedTuple):
@@ -93,7 +93,7 @@ class _Batcher:
         for node in nodes:
             terms: Iterable[str] = (node.subject, *node.objects)
             if self._has_blanks:
-                terms = map(name_blank_node, terms)
+                terms = map(name_if_blank, terms)
             lines.append(self._make_template(node.layout.predicates).format(*terms))
             if ns.TEXT in node.layout.present:
                 subject, has_text = to_store_iri(node.subject), to_store_iri(ns.TEXT)
@@ -102,7 +102,7 @@ class _Batcher:
             turtle="\n".join(lines),
             texts=texts,
             swaps={
-                StandIn.WINDOW: swap_in_windows(nodes, self._read_number),
+                StandIn.WINDOW: plan_window_swap(nodes, self._read_number),
                 StandIn.OVERLAP_GROUP: swap_in_groups(groups),
             },
             size=sum(map(_count_checked, members)),

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 
 class Checker:
-    """pySHACL is slow to import, so `reference` is imported only when a shape needs it."""
+    """Runs the chosen rules on a graph: as compiled SPARQL where it can, and else with pySHACL."""
 
     def __init__(self, checks: Checks) -> None:
         self._ignored = checks.ignore
         self._user_shapes: list[UserShapes] = []
         if checks.shapes:
+            # This module loads pySHACL, which is slow, so it is imported only when it is needed.
             from nifcat.validation import reference
 
             self._user_shapes = [reference.UserShapes(path) for path in checks.shapes]
@@ -30,6 +31,7 @@ class Checker:
         self._compiled: list[CompiledShape] = []
         self._left_to_pyshacl: list[str] = []
         for shape in shapes:
+            # A shape with no target describes a repair, which the reader reports.
             if not shape.has_target:
                 continue
             if checks.engine == "sparql" and (query := compile_shape(shape)):

@@ -27,6 +27,8 @@ class Checks:
     """What runs nifcat's own shapes. `pyshacl` is the slow reference."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.ignore, str) or isinstance(self.shapes, str):
+            raise SettingError("ignore and shapes each take a list.")
         if self.engine not in get_args(Engine):
             choices = ", ".join(get_args(Engine))
             raise SettingError(f"unknown engine {self.engine!r}. Choose from {choices}.")

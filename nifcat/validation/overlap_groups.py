@@ -8,7 +8,7 @@ from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.turtle import format_prefixes, shorten
 from nifcat.runtime.errors import InputError
-from nifcat.validation.batch_terms import name_blank_node
+from nifcat.validation.batch_terms import name_if_blank
 from nifcat.validation.stand_ins import NEAR, Swap
 
 GROUP_SIZE = 16
@@ -69,9 +69,9 @@ def swap_in_groups(groups: Sequence[OverlapGroup]) -> Swap:
     lines = [format_prefixes()]
     for number, group in enumerate(groups):
         for span in group.own:
-            lines.append(f"{name_blank_node(span.subject)} {context} {number} .")
+            lines.append(f"{name_if_blank(span.subject)} {context} {number} .")
         for span in group.near:
-            lines.append(f"{name_blank_node(span.subject)} {near} {number} .")
+            lines.append(f"{name_if_blank(span.subject)} {near} {number} .")
     return Swap(deletion=f"DELETE WHERE {{ ?span {ns.CONTEXT} ?context }}", turtle="\n".join(lines))
 
 

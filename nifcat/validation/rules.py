@@ -76,7 +76,7 @@ def read_shapes_text() -> str:
 
 @cache
 def load_shapes() -> dict[str, Shape]:
-    """Every shape that has a `rule:remedy`, by the name of its rule."""
+    """Every shape that has a severity or a remedy, by the name of its rule. It needs both."""
     nodes: dict[str, Properties] = defaultdict(dict)
     topics = {}
     for file in sorted(SHAPES.glob("*.ttl")):
@@ -90,7 +90,7 @@ def load_shapes() -> dict[str, Shape]:
     }
     shapes = {}
     for subject, properties in nodes.items():
-        if expand_term("rule:remedy") in properties:
+        if expand_term("sh:severity") in properties or expand_term("rule:remedy") in properties:
             rule = _read_rule(subject, properties)
             constraints = properties.get(expand_term("sh:sparql"))
             shapes[rule.name] = Shape(
@@ -105,6 +105,9 @@ def load_shapes() -> dict[str, Shape]:
 
 def _read_rule(subject: str, properties: Properties) -> Rule:
     iri = read_value(subject)
+    for needed in ("sh:severity", "rdfs:comment", "rule:remedy"):
+        if expand_term(needed) not in properties:
+            raise ValueError(f"the shape {iri} lacks its {needed}")
     components = (kind for predicate, kind in _CORE_COMPONENTS.items() if predicate in properties)
     return Rule(
         name=get_local_name(iri),

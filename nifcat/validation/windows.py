@@ -8,11 +8,11 @@ from pyoxigraph import Literal, NamedNode, Quad
 from nifcat.formats.nif.nodes import Node
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import read_value
-from nifcat.validation.batch_terms import name_blank_node, to_store_iri
+from nifcat.validation.batch_terms import name_if_blank, to_store_iri
 from nifcat.validation.stand_ins import WINDOW_START, Swap
 
 LONG_TEXT = 2000
-"""Only a longer text gets windows. For a shorter one, they would cost more than they save."""
+"""Only a text whose N-Triples term is longer gets windows. Below that they do not pay."""
 STEP = 256
 """Windows begin and end at multiples of this, so that neighbouring spans share one."""
 MARGIN = 1
@@ -32,33 +32,35 @@ class _Window(NamedTuple):
     stop: int
 
 
-def swap_in_windows(nodes: Sequence[Node], read_number: ReadNumber) -> Swap | None:
+def plan_window_swap(nodes: Sequence[Node], read_number: ReadNumber) -> Swap | None:
     """Point each node at a window, in place of each context of a batch that has a long text."""
     long_contexts = {
-        node.subject: [read_value(name_blank_node(text)) for text in node[ns.TEXT]]
+        node.subject: [read_value(name_if_blank(text)) for text in node[ns.TEXT]]
         for node in nodes
         if ns.TEXT in node.layout.present and max(map(len, node[ns.TEXT])) > LONG_TEXT
     }
     if not long_contexts:
         return None
-    numbers: dict[_Window, int] = {}
+    window_ids: dict[_Window, int] = {}
     lines = []
     for node in nodes:
-        subject = name_blank_node(node.subject)
+        subject = name_if_blank(node.subject)
         for pointer in _POINTERS:
             for context in node[pointer]:
                 # A node that is its own context is read only once, and so needs no window.
                 texts = long_contexts.get(context, ()) if context != node.subject else ()
                 for text in texts:
-                    number = numbers.setdefault(_cut_window(text, node, read_number), len(numbers))
-                    lines.append(f"{subject} {pointer} <{_NAMESPACE}{number}> .")
+                    window_id = window_ids.setdefault(
+                        _cut_window(text, node, read_number), len(window_ids)
+                    )
+                    lines.append(f"{subject} {pointer} <{_NAMESPACE}{window_id}> .")
     deletion = f"""
         DELETE {{ ?node ?pointer ?context }} WHERE {{
-            VALUES ?context {{ {" ".join(map(name_blank_node, long_contexts))} }}
+            VALUES ?context {{ {" ".join(map(name_if_blank, long_contexts))} }}
             ?node ?pointer ?context .
             FILTER(?pointer IN ({", ".join(_POINTERS)}) && !sameTerm(?node, ?context))
         }}"""
-    return Swap(deletion=deletion, turtle="\n".join(lines), quads=_describe_windows(numbers))
+    return Swap(deletion=deletion, turtle="\n".join(lines), quads=_describe_windows(window_ids))
 
 
 def _cut_window(text: str, span: Node, read_number: ReadNumber) -> _Window:
@@ -73,11 +75,11 @@ def _cut_window(text: str, span: Node, read_number: ReadNumber) -> _Window:
     return _Window(text, start=min(max(start, 0), len(text)), stop=min(max(stop, 0), len(text)))
 
 
-def _describe_windows(numbers: dict[_Window, int]) -> list[Quad]:
+def _describe_windows(window_ids: dict[_Window, int]) -> list[Quad]:
     has_text, has_start = to_store_iri(ns.TEXT), NamedNode(ns.expand(WINDOW_START))
     quads = []
-    for window, number in numbers.items():
-        name = NamedNode(f"{_NAMESPACE}{number}")
+    for window, window_id in window_ids.items():
+        name = NamedNode(f"{_NAMESPACE}{window_id}")
         quads.append(Quad(name, has_text, Literal(window.text[window.start : window.stop])))
         quads.append(Quad(name, has_start, Literal(window.start)))
     return quads
