@@ -10,7 +10,7 @@ from nifcat.corpus.links import parse_wiki_language
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.parts import DEEPEST_PART, find_circular_parts
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
-from nifcat.runtime.errors import InputError, Place
+from nifcat.runtime.errors import InputError, Place, SettingError
 from nifcat.runtime.feedback import notify, pluralize
 
 NO_ANNOTATIONS = (
@@ -138,8 +138,11 @@ class Reading:
 def start_reading(options: ReadOptions) -> Reading:
     if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    vocabulary = options.get("vocabulary") or load_default_vocabulary()
+    if not isinstance(vocabulary, Vocabulary):
+        raise SettingError("vocabulary takes a Vocabulary. For a file, pass Vocabulary(path).")
     return Reading(
-        vocabulary=options.get("vocabulary") or load_default_vocabulary(),
+        vocabulary=vocabulary,
         keep_going=options.get("keep_going", False),
         wiki=parse_wiki_language(options.get("kb") or "en"),
     )

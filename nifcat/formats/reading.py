@@ -60,8 +60,8 @@ def locate_all(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus 
 
 def _adopt(corpus: Corpus, options: ReadOptions) -> Corpus:
     """A caller's own corpus, or a copy of it where it needs changes that reading would make."""
-    vocabulary = options.get("vocabulary")
-    if vocabulary and vocabulary is not corpus.vocabulary:
+    vocabulary = start_reading(options).vocabulary
+    if options.get("vocabulary") and vocabulary is not corpus.vocabulary:
         corpus = apply_vocabulary(corpus, vocabulary)
     if len({document.iri for document in corpus.documents}) < len(corpus.documents):
         corpus = corpus.copy()

@@ -137,7 +137,7 @@ def choose_top(comparison: Comparison) -> int:
 def count_locally(
     comparison: Comparison, weights: Weights, slices: LabelSlices | None = None
 ) -> dict[Unit, Counts]:
-    """Count on the embedded store, a batch of documents at a time and on all cores."""
+    """Count on the embedded store, a batch of documents at a time and on several cores."""
     units, systems = Units(comparison), list_system_graphs(comparison)
     graphs = LeanGraphs(comparison, units, slices)
 

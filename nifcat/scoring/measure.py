@@ -17,7 +17,7 @@ class Measure:
 
     name: ClassVar[str]
     description: ClassVar[str]
-    """Completes the words "A prediction is right if", in the help and in a table's heading."""
+    """Completes the words "A prediction is right if", in a table's heading."""
     compares_entities: ClassVar[bool] = True
     has_spans: ClassVar[bool] = True
     """Without spans there is no `All` row, and only whole documents can be resampled."""
@@ -45,4 +45,7 @@ def drop_ignored_nil(side: Side, sides: Sides) -> None:
 def load_measures() -> dict[str, type[Measure]]:
     for module in iter_modules(measures.__path__, f"{measures.__name__}."):
         import_module(module.name)
-    return {measure.name: measure for measure in Measure.__subclasses__()}
+    found = Measure.__subclasses__()
+    for measure in found:
+        found += measure.__subclasses__()
+    return {measure.name: measure for measure in found}

@@ -47,7 +47,7 @@ def split_into_batches(
 
 
 def map_in_threads(job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on all cores, which works since the store releases the interpreter lock."""
+    """`map` on several cores, which works since the store releases the interpreter lock."""
     pool = ThreadPoolExecutor(WORKERS)
     running: deque[Future[Result]] = deque()
     try:

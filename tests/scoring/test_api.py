@@ -4,12 +4,13 @@ import gc
 import os
 import pickle
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 
 import nifcat
 from nifcat.scoring.settings import SettingOptions
-from tests.support.basics import SYSTEMS
+from tests.support.basics import SYSTEMS, context, mention, save
 
 pytestmark = pytest.mark.usefixtures("example")
 
@@ -50,3 +51,35 @@ def test_scoring_neither_forks_nor_stops_the_collector(monkeypatch):
     monkeypatch.setattr(os, "fork", lambda: pytest.fail("forked"))
     monkeypatch.setattr(gc, "disable", lambda: pytest.fail("stopped the collector"))
     assert nifcat.evaluate("gold.ttl", *SYSTEMS).score("Namely").correct
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_an_error_list_replaces_only_an_error_list(suffix):
+    result, path = nifcat.evaluate("gold.ttl", *SYSTEMS), Path(f"errors.{suffix}")
+    nifcat.write_outcomes(result, path)
+    nifcat.write_outcomes(result, path)
+    answers = {
+        "csv": "system,document,begin,end,link\nmine,1,0,4,Q1\n",
+        "jsonl": '{"system": "mine", "id": 1, "predictions": []}\n',
+    }
+    path.write_text(answers[suffix])
+    with pytest.raises(nifcat.OutputError, match="not an error list"):
+        nifcat.write_outcomes(result, path)
+    assert path.read_text() == answers[suffix]
+
+
+def test_a_path_is_no_vocabulary():
+    for source in ("gold.ttl", nifcat.read("gold.ttl")):
+        with pytest.raises(nifcat.SettingError, match=r"Vocabulary\(path\)"):
+            nifcat.stats(source, vocabulary="mine.ttl")
+
+
+def test_a_users_category_shows_in_statistics_and_queries():
+    category = ':Nickname a owl:Class ; rdfs:label "Nickname" ; rdfs:subClassOf fel:ProperForm'
+    dimension = nifcat.Vocabulary().dimensions[0].iri
+    module = save("module.ttl", f"{category} ; nifcat:dimension <{dimension}> .")
+    own = nifcat.Vocabulary(module)
+    data = save("own.ttl", context("Lisbon"), mention(0, 6, "Lisbon", more="; a :Nickname"))
+    assert "Nickname" in nifcat.format_stats(nifcat.stats(data, vocabulary=own))
+    rows = nifcat.query("categories-by-corpus", data, vocabulary=own).rows
+    assert [row["category"] for row in rows] == ["http://example.org/Nickname"]

@@ -105,7 +105,7 @@ def test_without_stand_ins_the_findings_are_the_same_and_the_work_is_quadratic(
     validate_counting, monkeypatch
 ):
     findings = nifcat.validate(write_book(300)).findings
-    monkeypatch.setattr(batches, "swap_in_windows", lambda *_: None)
+    monkeypatch.setattr(batches, "plan_window_swap", lambda *_: None)
     assert measure_growth(validate_counting)["characters"] > 3
     monkeypatch.setattr(batches, "swap_in_groups", lambda *_: None)
     assert measure_growth(validate_counting)["calls"] > 3

@@ -65,5 +65,11 @@ def _make_table(sets: Sequence[Statistics], vocabulary: Vocabulary) -> Table:
                 for category in dimension.categories
             ]
             table.sections.append(Section(dimension.label, rows))
+        # The sets may have been counted with a larger vocabulary than this one.
+        known = {category.name for category in vocabulary.categories.values()}
+        others = dict.fromkeys(name for one in sets for name in one.categories if name not in known)
+        if others:
+            rows = [make_row(name, [one.categories.get(name) for one in sets]) for name in others]
+            table.sections.append(Section("Other categories", rows))
         table.notes.append("A category counts the mentions with an alternative in it.")
     return table
