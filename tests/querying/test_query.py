@@ -1,6 +1,5 @@
 import csv
 import io
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -18,9 +17,7 @@ SETS = ["gold.ttl", *SYSTEMS]
 @pytest.mark.parametrize("name", nifcat.named_queries())
 def test_every_named_query_has_an_answer_and_can_be_pasted(name):
     assert name in run("query", "--list").stdout
-    # rdflib's parser recurses deeply, so it gets an empty stack, as in a user's script.
-    with ThreadPoolExecutor(1) as thread:
-        thread.submit(prepareQuery, run("query", name, "--show").stdout, initNs={}).result()
+    prepareQuery(run("query", name, "--show").stdout, initNs={})
     assert run_json("query", name, *SETS)["results"]["bindings"]
 
 
