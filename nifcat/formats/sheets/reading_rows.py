@@ -42,6 +42,9 @@ def read_rows(
     documents = _read_documents([*document_rows, *rows], builder)[len(document_rows) :]
     if "text" in present:
         _check_texts(rows, documents, builder)
+    if "begin" not in present and rows and not any(d and d.text for d in documents):
+        cause = "nothing places the mentions. Add the columns begin and end, or a text column."
+        raise builder.make_error(rows[0].line, cause)
     parts: list[tuple[Document, Annotation, str]] = []
     for row, document in zip(rows, documents, strict=True):
         if document is None:
@@ -192,10 +195,13 @@ def _place_row(row: SheetRow, document: Document, builder: Builder) -> Span | No
         return span
     anchor = row.cells.get("mention")
     if anchor and document.text and not ("begin" in row.cells or "end" in row.cells):
-        if document.text.count(anchor) == 1:
+        occurrences = document.text.count(anchor)
+        if occurrences == 1:
             begin = document.text.index(anchor)
             return begin, begin + len(anchor)
-        cause = f"{anchor!r:.60} is not in its text exactly once, so it needs offsets"
+        cause = f"{anchor!r:.60} is not in its text"
+        if occurrences:
+            cause = f"{anchor!r:.60} is in its text {occurrences} times, so it needs offsets"
     else:
         found = " and ".join(repr(row.cells.get(column, "")) for column in ("begin", "end"))
         cause = f"begin and end must be plain whole numbers, not {found:.80}"
