@@ -94,15 +94,18 @@ def read_located(
     for corpus in corpora:
         # A corpus from the other process came with a copy of the vocabulary.
         corpus.vocabulary = start_reading(options).vocabulary
-    _name_apart(list(unread.values()), corpora)
+    # The gold standard's name is in the signature, so it must not depend on the systems' names.
+    keeps_first_name = first_role == "gold" and 0 in unread
+    _name_apart(list(unread.values()), corpora, keeps_first_name)
     announce_repairs(corpora)
     fresh = iter(corpora)
     return [item if isinstance(item, Corpus) else next(fresh) for item in located]
 
 
-def _name_apart(sets: list[SetFiles], corpora: list[Corpus]) -> None:
+def _name_apart(sets: list[SetFiles], corpora: list[Corpus], keeps_first_name: bool) -> None:
     """Sets such as `a/out.ttl` and `b/out.ttl` take their folders into their names."""
     uses = Counter(name for name, _ in {(files.name, files.path.resolve()) for files in sets})
     for files, corpus in zip(sets, corpora, strict=True):
-        if uses[files.name] > 1 and not files.is_named:
+        keeps_name = files.is_named or (keeps_first_name and files is sets[0])
+        if uses[files.name] > 1 and not keeps_name:
             corpus.name = "/".join(files.path.resolve().parts[-2:])
