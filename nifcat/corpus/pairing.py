@@ -17,7 +17,7 @@ from nifcat.corpus.contradictions import contrast_texts, find_contradiction
 from nifcat.corpus.matching import Match, group_documents
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.recutting import find_overlaps
-from nifcat.corpus.words import recount_from_utf16
+from nifcat.corpus.words import Span, recount_from_utf16
 from nifcat.runtime.errors import MismatchError
 from nifcat.runtime.feedback import notify, pluralize
 
@@ -25,13 +25,14 @@ TOKEN_PROTOCOL = "hipe"
 """Documents with this protocol were read from token files."""
 
 
-def pair_documents(reference: Corpus, other: Corpus) -> list[Twin]:
+def pair_documents(reference: Corpus, other: Corpus, keep_going: bool = False) -> list[Twin]:
     """What the documents of `other` say about those of `reference`.
 
     Documents pair by corpus and id, else by an id that is unique on both sides, else by text.
-    Raises a `MismatchError` where that is ambiguous, or where paired texts really differ.
+    Raises a `MismatchError` where that is ambiguous, or where paired texts really differ. With
+    `keep_going`, a span beyond the end of the reference's text is unplaced, and no difference.
     """
-    return _Pairing(reference, other).run()
+    return _Pairing(reference, other, keep_going).run()
 
 
 def pair_if_possible(reference: Corpus, other: Corpus) -> list[Twin]:
@@ -62,7 +63,8 @@ def _join_pieces(pieces: list[Document]) -> Document:
 
 
 class _Pairing:
-    def __init__(self, reference: Corpus, other: Corpus) -> None:
+    def __init__(self, reference: Corpus, other: Corpus, keep_going: bool) -> None:
+        self._keep_going = keep_going
         self._reference = reference
         self._other = other
         self._twins: list[Twin] = []
@@ -194,7 +196,12 @@ class _Pairing:
                 and source.corpus != reference.corpus
                 and source.corpus not in paired_corpora
             )
-            if iri in self._free_sources and not is_unrelated:
+            if iri not in self._free_sources or is_unrelated:
+                continue
+            is_free = reference.iri in self._free_references
+            if self._keep_going and is_free and (twins := _pair_within_text(reference, source)):
+                self._accept(twins)
+            else:
                 raise MismatchError(
                     f"document {reference.iri} has different text or offsets in "
                     f"{self._reference.name} and {self._other.name}: "
@@ -236,3 +243,18 @@ def _pair_without_text(reference: Document, source: Document) -> list[Twin]:
     if find_contradiction(reference, source):
         return []
     return [Twin.with_equal_offsets(reference, source)]
+
+
+def _pair_within_text(reference: Document, source: Document) -> list[Twin]:
+    """The twin of a source with no text, if its only fault is spans beyond the end of the text."""
+    if reference.text is None or source.text is not None:
+        return []
+    length = len(reference.text)
+    inside = [annotation for annotation in source.annotations if annotation.end <= length]
+    if find_contradiction(reference, replace(source, annotations=inside)):
+        return []
+
+    def locate(begin: int, end: int) -> tuple[int, Span | None]:
+        return 0, (begin, end) if end <= length else None
+
+    return move_spans(source, [reference], locate)

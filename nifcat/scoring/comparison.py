@@ -13,7 +13,7 @@ from nifcat.runtime.feedback import notify, pluralize
 from nifcat.scoring.entrants import Entrant
 from nifcat.scoring.filters import CategoryFilter
 from nifcat.scoring.measure import load_measures
-from nifcat.scoring.refusals import Coverage, check_knowledge_bases
+from nifcat.scoring.refusals import Coverage, check_coverages, check_knowledge_bases
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.sides import Side, Sides
 
@@ -24,13 +24,18 @@ class Comparison:
     """Iterating over it gives the `Sides` of each document. It raises for sets that do not fit."""
 
     def __init__(
-        self, gold: Corpus, systems: Sequence[Corpus], settings: Settings, wiki: str
+        self,
+        gold: Corpus,
+        systems: Sequence[Corpus],
+        settings: Settings,
+        wiki: str,
+        keep_going: bool = False,
     ) -> None:
         self.settings = settings
         self.measure = load_measures()[settings.measure]()
         self.gold = self.measure.prepare(gold, is_gold=True)
         self.systems = [self.measure.prepare(system, is_gold=False) for system in systems]
-        self._entrants = [Entrant(self.gold, system) for system in self.systems]
+        self._entrants = [Entrant(self.gold, system, keep_going) for system in self.systems]
         self.documents = self._list_documents()
         """The gold documents, with any that the gold standard has without listing them."""
         self._protocols: dict[str, Protocol] = {}
@@ -56,7 +61,6 @@ class Comparison:
     def _check_documents(self) -> None:
         for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
             coverage = entrant.measure_coverage(entities, self.settings.top)
-            coverage.check()
             measure = self.measure
             if measure.has_spans:
                 entrant.check_ends()
@@ -64,6 +68,7 @@ class Comparison:
                 coverage.ties = 0
             entrant.announce_carried_spans()
             self.coverages.append(coverage)
+        check_coverages(self.coverages, by_corpus=self.settings.by == "corpus")
 
     def _join_equal_entities(self, wiki: str) -> None:
         if not self.settings.same_as:

@@ -13,17 +13,22 @@ from nifcat.corpus.ranking import select_answers
 from nifcat.formats.source import get_stem
 from nifcat.runtime.errors import MismatchError
 from nifcat.runtime.feedback import notify, pluralize
-from nifcat.scoring.refusals import Coverage, check_ends, may_have_shifted_ends
+from nifcat.scoring.refusals import (
+    Coverage,
+    check_ends,
+    find_borrowed_corpora,
+    may_have_shifted_ends,
+)
 from nifcat.scoring.sides import group_by_span
 
 LINKS_TO_NAME = 5
 
 
 class Entrant:
-    def __init__(self, gold: Corpus, system: Corpus) -> None:
+    def __init__(self, gold: Corpus, system: Corpus, keep_going: bool) -> None:
         self.corpus = system
         self._gold = gold
-        self._twins = pair_documents(gold, system)
+        self._twins = pair_documents(gold, system, keep_going)
         self._shared = len({twin.reference.iri for twin in self._twins})
         self.empty_in_gold = self._find_empty_in_gold()
         """Documents that the gold standard has without listing them, as they have no mention."""
@@ -64,13 +69,14 @@ class Entrant:
             shared=self._shared,
             unanswered=unanswered,
             corpora_not_run=sorted(unanswered.keys() - answered),
+            borrowed=find_borrowed_corpora((t.reference, t.source) for t in self._twins),
             unscored=len(self._list_unpaired()) - len(self.empty_in_gold),
             ties=sum(_count_ties(d, entities, top) for d in self.documents.values()),
             unplaced=sum(document.unplaced for document in self.documents.values()),
         )
 
     def announce_carried_spans(self) -> None:
-        if moved := {twin.source.iri for twin in self._twins if twin.carried is not twin.source}:
+        if moved := {twin.source.iri for twin in self._twins if _was_carried(twin)}:
             notify(
                 f"The spans in {pluralize(len(moved), 'document')} of {self.corpus.name} were "
                 f"carried over to the text of {self._gold.name}, which is spaced or cut "
@@ -110,6 +116,10 @@ class Entrant:
                 f"the mapping has neither link of {pluralize(len(undecided), 'pair')} on the same "
                 f"mention: {named}. Add them, or map one of each pair to NIL if it has no equal."
             )
+
+
+def _was_carried(twin: Twin) -> bool:
+    return twin.carried is not twin.source and twin.source.text is not None
 
 
 def _collect_spans(document: Document) -> set[tuple[int, int]]:

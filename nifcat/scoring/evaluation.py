@@ -71,6 +71,13 @@ class Evaluation:
         return [*(f for corpus in sets for f in corpus.inputs), *self.settings.same_as, *weights]
 
     @property
+    def has_benchmarks(self) -> bool:
+        """Whether it goes by corpus, and has several or a system that was not run on its one."""
+        return len(self.corpora) > 1 or (
+            bool(self.corpora) and len(self.averages) < len(self.systems)
+        )
+
+    @property
     def has_categories(self) -> bool:
         return any(score.category not in (ALL, END_TO_END) for score in self.scores)
 

@@ -8,7 +8,7 @@ from nifcat.corpus.fingerprint import compute_fingerprint
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.formats.policy import Reading, ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify
@@ -89,7 +89,7 @@ def evaluate(
             counted = _count_on_endpoint(endpoint, names, settings, reading.vocabulary)
         else:
             reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
-            counted = _count_in_files(reference, others, settings, reading.wiki)
+            counted = _count_in_files(reference, others, settings, reading)
         return _make_evaluation(counted, settings, reading.keep_going)
 
 
@@ -108,14 +108,16 @@ def describe_gold(comparison: Comparison) -> GoldFacts:
     )
 
 
-def _count_in_files(gold: Corpus, systems: list[Corpus], settings: Settings, wiki: str) -> _Counted:
+def _count_in_files(
+    gold: Corpus, systems: list[Corpus], settings: Settings, reading: Reading
+) -> _Counted:
     check_set_names([system.name for system in systems])
     weights = load_weights(settings.weights, gold.vocabulary)
     if weights is None and not all(0 <= (a.degree or 0) <= 1 for a in gold.annotations()):
         raise SettingError(
             f"{gold.name} has degrees outside 0 to 1. `nifcat validate` shows where."
         )
-    comparison = Comparison(gold, systems, settings, wiki)
+    comparison = Comparison(gold, systems, settings, reading.wiki, reading.keep_going)
     is_by_label = settings.by in ("type", "combination")
     slices = LabelSlices(gold, by_type=settings.by == "type") if is_by_label else None
     return _Counted(
@@ -142,7 +144,7 @@ def _count_on_endpoint(
     store, weights = connect(endpoint), load_weights(settings.weights, vocabulary)
     gold, *systems = store.find(names, vocabulary.graphs())
     check_set_names([system["name"] for system in systems])
-    comparison = PublishedComparison(store, gold, systems, vocabulary)
+    comparison = PublishedComparison(store, gold, systems, vocabulary, settings.by == "corpus")
     return _Counted(
         gold=comparison.describe_gold(),
         coverages=comparison.coverages,
@@ -159,7 +161,8 @@ def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) ->
     tally = Tally(whole.sum(), systems, vocabulary, settings, has_spans)
     scores = views.score_scope(tally, whole, range(len(systems)), settings.macro)
     if not any(score.gold for score in scores):
-        raise SettingError(f"{gold.name} has no mention to score under these settings.")
+        hint = " --only needs mentions with those categories." if settings.only else ""
+        raise SettingError(f"{gold.name} has no mention to score under these settings.{hint}")
     kept_going = keep_going or bool(gold.unplaced or any(c.unplaced for c in counted.coverages))
     evaluation = Evaluation(
         signature=format_signature(gold, settings, counted.weights, vocabulary, kept_going),
@@ -208,7 +211,7 @@ def _list_caveats(counted: _Counted, settings: Settings) -> list[str]:
     for caveat in of_systems:
         notify(caveat)
     caveats += of_systems
-    not_run = [coverage.system for coverage in counted.coverages if coverage.corpora_not_run]
+    not_run = [c.system for c in counted.coverages if c.corpora_without_file]
     if not_run and settings.by == "corpus":
         caveats.append(
             f"These were not run on every corpus, and have no average: {', '.join(not_run)}. "

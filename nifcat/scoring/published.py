@@ -28,7 +28,12 @@ class PublishedComparison:
     """A gold standard and its systems on an endpoint. It raises for sets that do not fit."""
 
     def __init__(
-        self, endpoint: Endpoint, gold: Row, systems: Sequence[Row], vocabulary: Vocabulary
+        self,
+        endpoint: Endpoint,
+        gold: Row,
+        systems: Sequence[Row],
+        vocabulary: Vocabulary,
+        by_corpus: bool = False,
     ) -> None:
         self._endpoint = endpoint
         self._vocabulary = vocabulary
@@ -38,6 +43,7 @@ class PublishedComparison:
             self._gold_by_key = {published.key: published for published in self._gold.documents}
             self._units = {p.key: self._make_unit(p.document) for p in self._gold.documents}
             self.coverages = list(map(self._check_system, self._systems))
+        refusals.check_coverages(self.coverages, by_corpus)
 
     def describe_gold(self) -> GoldFacts:
         gold, protocols = self._gold, self._vocabulary.protocols
@@ -97,11 +103,15 @@ class PublishedComparison:
             corpora_not_run=sorted(
                 unanswered.keys() - {self._units[k].corpus for k in shared_keys}
             ),
+            borrowed=refusals.find_borrowed_corpora(
+                (self._gold_by_key[own.key].document, own.document)
+                for own in shared
+                if own.key in shared_keys
+            ),
             unscored=len({published.document.iri for published in extra}),
             ties=totals["ties"],
             unplaced=_sum_unplaced(shared),
         )
-        coverage.check()
         names = self._gold.name, system.name
         if refusals.may_have_shifted_ends(totals["spans"], totals["exact"]):
             refusals.check_ends(*names, self._gold.fetch_spans(), system.fetch_spans())

@@ -3,10 +3,12 @@
 Files and endpoints gather their facts differently, and both judge them here.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from nifcat.corpus.model import Document
+from nifcat.rdf.namespaces import DOCUMENTS
 from nifcat.runtime.errors import MismatchError
 from nifcat.runtime.feedback import pluralize
 
@@ -25,6 +27,8 @@ class Coverage:
     """How many gold documents it lacks, by corpus."""
     corpora_not_run: list[str]
     """The corpora of the gold standard for which it has no file and no document."""
+    borrowed: dict[str, str]
+    """The corpora that it answered only under another name, each with that name."""
     unscored: int
     """How many of its documents the gold standard lacks."""
     ties: int
@@ -38,12 +42,20 @@ class Coverage:
                 "same text. Check that it was run on this corpus."
             )
 
+    @property
+    def corpora_without_file(self) -> list[str]:
+        """Those that get a dash in a table by corpus."""
+        return [*self.corpora_not_run, *self.borrowed]
+
     def list_caveats(self, by_corpus: bool) -> Iterator[str]:
         system, gold = self.system, self.gold
         # A table by corpus shows this with its dashes.
         if self.corpora_not_run and not by_corpus:
             corpora = ", ".join(self.corpora_not_run)
             yield f"{system} was not run on {corpora}, so it misses all of their mentions."
+        for corpus, other in self.borrowed.items():
+            effect = "Give it that name to score it there" if by_corpus else "It is scored as that"
+            yield f"{system} has no {corpus}, but its {other} has the same documents. {effect}."
         if missed := sum(n for c, n in self.unanswered.items() if c not in self.corpora_not_run):
             documents = pluralize(missed, "document")
             yield (
@@ -60,6 +72,36 @@ class Coverage:
         if self.unplaced:
             predictions = pluralize(self.unplaced, "prediction")
             yield f"{system} has {predictions} that could not be placed. They count as wrong."
+
+
+def check_coverages(coverages: Sequence[Coverage], by_corpus: bool) -> None:
+    """In a table by corpus, a system that was run on none of them is just a row of dashes."""
+    if not (by_corpus and any(coverage.shared for coverage in coverages)):
+        for coverage in coverages:
+            coverage.check()
+
+
+def find_borrowed_corpora(pairs: Iterable[tuple[Document, Document]]) -> dict[str, str]:
+    """Given each gold document with a system's, the gold corpora that only another one answers.
+
+    Benchmarks may share their texts. A system whose other files are named after their benchmarks
+    was probably not run on such a one.
+    """
+    names = {
+        # An address of its own says which document is meant, whatever file it is in.
+        (gold.corpus, gold.corpus if _have_same_address(gold, own) else own.corpus)
+        for gold, own in pairs
+    }
+    named_alike = {corpus for corpus, own in names if corpus == own}
+    return {
+        corpus: own
+        for corpus, own in sorted(names, key=str)
+        if named_alike and corpus and own and corpus not in named_alike
+    }
+
+
+def _have_same_address(gold: Document, own: Document) -> bool:
+    return gold.iri == own.iri and not gold.iri.startswith(DOCUMENTS)
 
 
 def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:

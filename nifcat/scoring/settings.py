@@ -1,8 +1,9 @@
 """Everything that decides a score, apart from the data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from numbers import Real
 from typing import Literal, TypedDict, get_args
 
 from nifcat.runtime.errors import SettingError
@@ -69,11 +70,13 @@ class Settings:
             raise SettingError("same_as, only and exclude each take a list.")
 
     def _check_numbers(self) -> None:
-        if not all(0 <= alpha <= 1 for alpha in self.alphas):
+        if not isinstance(self.alphas, Iterable):
+            raise SettingError("alphas takes a list.")
+        if not all(isinstance(alpha, Real) and 0 <= float(alpha) <= 1 for alpha in self.alphas):
             raise SettingError("alpha must lie between 0 and 1.")
         if not isinstance(self.top, int) or self.top < 1:
             raise SettingError("top must be a whole number, and at least 1.")
-        if not math.isfinite(self.threshold or 0):
+        if not (isinstance(self.threshold or 0, Real) and math.isfinite(self.threshold or 0)):
             raise SettingError("the threshold must be a number.")
         if not 100 <= self.resamples <= 1_000_000:
             raise SettingError("resamples must lie between 100 and 1,000,000.")

@@ -106,7 +106,7 @@ def add_corpora(evaluation: Evaluation, whole: Scope, coverages: Sequence[Covera
     for name, corpus in sorted(corpora.items()):
         evaluation.corpora.append(name)
         systems = [
-            n for n, coverage in enumerate(coverages) if name not in coverage.corpora_not_run
+            n for n, coverage in enumerate(coverages) if name not in coverage.corpora_without_file
         ]
         scores = score_scope(evaluation.tally, corpus, systems, settings.macro)
         evaluation.slices += _label_rows(scores, name)
@@ -117,7 +117,7 @@ def add_corpora(evaluation: Evaluation, whole: Scope, coverages: Sequence[Covera
             evaluation.slice_intervals += [SliceInterval(**vars(i), slice=name) for i in intervals]
             evaluation.slice_tests += [SliceTest(**vars(test), slice=name) for test in tests]
     for coverage in coverages:
-        if not coverage.corpora_not_run:
+        if not coverage.corpora_without_file:
             evaluation.averages.append(_average_corpora(evaluation.slices, coverage.system))
 
 
@@ -153,6 +153,8 @@ def _prepare_resampling(
     if len(units) < min(FEWEST_DOCUMENTS, len(scope.units)):
         units, noun = list(scope.units.values()), "sentence"
     where = f" for {corpus}" if corpus else ""
+    if evaluation.settings.by == "corpus" and len({unit.corpus for unit in scope.units}) > 1:
+        where = " over all corpora together"
     if len(units) < 2:
         evaluation.notes.append(f"There are no intervals{where}, as there is just one {noun}.")
         return None

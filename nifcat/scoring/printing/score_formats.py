@@ -45,7 +45,7 @@ def format_scores(
 
 
 def _make_tables(evaluation: Evaluation, notation: Notation) -> Iterator[Table]:
-    has_benchmarks = len(evaluation.corpora) > 1
+    has_benchmarks = evaluation.has_benchmarks
     if has_benchmarks:
         yield make_benchmark_table(evaluation, notation)
         if evaluation.slice_tests:
