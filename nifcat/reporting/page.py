@@ -15,7 +15,7 @@ from nifcat.reporting.script_data import collect_script_data
 from nifcat.runtime.feedback import silence_notices
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import FIGURE, REPORT, StrPath, open_output, write_text
-from nifcat.runtime.tables import check_format
+from nifcat.runtime.tables import Table, check_format
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.evaluator import (
     EvaluationOptions,
@@ -25,6 +25,7 @@ from nifcat.scoring.evaluator import (
 )
 from nifcat.scoring.measure import load_measures
 from nifcat.scoring.printing import layout
+from nifcat.scoring.printing.benchmark_tables import make_benchmark_table
 from nifcat.scoring.settings import Settings
 
 _CURVE_ALPHAS = [fiftieths / 50 for fiftieths in range(51)]
@@ -49,7 +50,7 @@ def report(
         curves = (
             _trace_curves(evaluation, sets, read_options) if evaluation.has_categories else None
         )
-        page = _render_page(evaluation, curves)
+        page = _render_page(evaluation, curves, _tabulate_benchmarks(sets, settings, read_options))
     write_text(output, page, evaluation.inputs, REPORT)
     if plots is not None:
         for name, content in draw_figures(
@@ -82,11 +83,27 @@ def _trace_curves(evaluation: Evaluation, sets: list[Corpus], options: ReadOptio
     return replace(evaluation, fuzzy=fuzzy, rankings=list(tally.find_rankings()))
 
 
-def _render_page(evaluation: Evaluation, curves: Evaluation | None) -> str:
+def _tabulate_benchmarks(
+    sets: list[Corpus], settings: Settings, options: ReadOptions
+) -> Table | None:
+    """Systems by corpora, if the gold standard has several."""
+    if len({document.corpus for document in sets[0].documents}) < 2:
+        return None
+    with silence_notices():
+        by_corpus = evaluate(
+            *sets, settings=replace(settings, by="corpus", intervals=False), **options
+        )
+    return make_benchmark_table(by_corpus, layout.Notation(percent=False))
+
+
+def _render_page(
+    evaluation: Evaluation, curves: Evaluation | None, benchmarks: Table | None
+) -> str:
     figures = draw_figures(evaluation, curves, "svg", stand_alone=False)
     return render(
         "report.html",
         evaluation=evaluation,
+        benchmarks=benchmarks,
         sections=layout.arrange_rows(evaluation),
         figures={name: b64encode(svg).decode() for name, svg in figures.items()},
         rankings=layout.describe_rankings(curves) if curves else [],

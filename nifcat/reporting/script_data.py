@@ -24,7 +24,7 @@ def collect_script_data(evaluation: Evaluation) -> dict[str, object]:
         by_system[outcome.system].append(packed)
     return {
         "systems": evaluation.systems,
-        "documents": [[document.iri, document.text or ""] for document in documents],
+        "documents": [[d.iri, d.text or "", d.corpus or evaluation.gold] for d in documents],
         "words": list(words),
         "labels": [[c.name, c.label] for c in evaluation.vocabulary.categories.values()],
         "kinds": KINDS,

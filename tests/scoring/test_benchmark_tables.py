@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -68,8 +69,10 @@ def test_the_caveats_are_in_the_report_and_in_each_figure():
     run("report", "gold", "full", "partial", "-o", "report.html", "--plots", "figures")
     figures = list(Path("figures").glob("*.svg"))
     assert figures
-    for path in [Path("report.html"), *figures]:
-        assert "no answer for 1 document" in path.read_text("utf-8"), path
+    assert "no answer for 1 document" in Path("report.html").read_text("utf-8")
+    for path in figures:
+        words = " ".join(ElementTree.parse(path).getroot().itertext()).split()
+        assert "no answer for 1 document" in " ".join(words), path
 
 
 def test_entities_listed_on_a_dummy_span_are_separate():
@@ -85,3 +88,40 @@ def test_many_mentions_of_one_entity_are_one_entity():
     Path("many.csv").write_text("document,begin,end,link\n" + rows)
     result = nifcat.evaluate("many.csv", "same=many.csv", measure="entities")
     assert counts(result.scores)["same", "EndToEnd"] == (1, 1, 1)
+
+
+def test_a_file_for_another_benchmark_with_the_same_documents_gets_a_dash():
+    for path in ("truth/news", "truth/blogs", "mine/news", "mine/blogs-short"):
+        Path(path).parent.mkdir(exist_ok=True)
+        text = "Oslo is wet" if "news" in path else "Rome is dry"
+        Path(f"{path}.csv").write_text(f"document,text,begin,end,link\n1,{text},0,4,Q1\n")
+    output = run("evaluate", "truth", "mine", "--by", "corpus").stdout
+    assert find_row(output, "mine") == ["–", "1.00", "–"]
+    assert "its blogs-short has the same documents" in output
+
+
+def test_a_system_that_was_run_on_none_of_the_benchmarks_is_a_row_of_dashes():
+    Path("other.csv").write_text("document,begin,end,link\nelsewhere,0,4,Q1\n")
+    output = run("evaluate", "gold/news.csv", "partial", "other.csv", "--by", "corpus").stdout
+    assert find_row(output, "other") == ["–", "–"]
+    run("evaluate", "gold/news.csv", "other.csv", "--by", "corpus", status=2)
+
+
+def test_the_signature_does_not_depend_on_the_name_of_a_systems_file():
+    by_folder, by_file = (
+        run_json("evaluate", "gold/news.csv", system)["signature"]
+        for system in ("partial", "partial/news.csv")
+    )
+    assert by_folder == by_file
+
+
+def test_the_report_has_the_benchmarks_and_groups_their_documents(here, page):
+    run("report", "gold", "full", "partial", "-o", "report.html")
+    page.goto((here / "report.html").as_uri())
+    rows = page.locator("#benchmarks tbody tr").all_inner_texts()
+    assert [row.split() for row in rows] == [
+        ["full", "0.75", "0.50", "0.62"],
+        ["partial", "0.86", "–", "–"],
+    ]
+    groups = page.locator("#document optgroup")
+    assert groups.evaluate_all("groups => groups.map(g => g.label)") == ["news", "tweets"]

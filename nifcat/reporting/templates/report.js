@@ -155,8 +155,10 @@ function reveal(system, outcome) {
   setTimeout(() => $$(".panes button").find((button) => button.outcome === outcome)?.focus());
 }
 
-for (const [iri, text] of data.documents) {
-  $("#document").append(element("option", { title: iri }, Array.from(text.slice(0, 200)).slice(0, 90).join("") || iri));
+let group;
+for (const [iri, text, corpus] of data.documents) {
+  if (group?.label !== corpus) group = $("#document").appendChild(element("optgroup", { label: corpus }));
+  group.append(element("option", { title: iri }, Array.from(text.slice(0, 200)).slice(0, 90).join("") || iri));
 }
 $("#legend").append(...data.kinds.flatMap((name, kind) => [" ", element("span", {}, sign(kind), ` ${name}`)]));
 for (const select of $$("select")) select.onchange = () => panes.forEach(drawPane);
