@@ -53,12 +53,10 @@ def report(
         page = _render_page(evaluation, curves, _tabulate_benchmarks(sets, settings, read_options))
     write_text(output, page, evaluation.inputs, REPORT)
     if plots is not None:
-        for name, content in draw_figures(
-            evaluation, curves, plot_format, stand_alone=True
-        ).items():
-            with open_output(
-                Path(plots, f"{name}.{plot_format}"), evaluation.inputs, FIGURE
-            ) as out:
+        figures = draw_figures(evaluation, curves, plot_format, stand_alone=True)
+        for name, content in figures.items():
+            path = Path(plots, f"{name}.{plot_format}")
+            with open_output(path, evaluation.inputs, FIGURE) as out:
                 out.write(content)
     return evaluation
 

@@ -76,7 +76,8 @@ class LeanGraphs:
             name_span = self._units.name_spans(sides.document, sides.number)
             gold += self._format_side(sides, sides.gold, name_span)
             for lines, system in zip(systems.values(), sides.systems, strict=True):
-                lines += self._format_side(sides, system, name_span) if system.annotations else ()
+                if system.annotations:
+                    lines += self._format_side(sides, system, name_span)
         for number, protocol in contexts.items():
             clauses = [f'nifcat:documentKey "{number}"', *keys.describe_protocol(protocol)]
             gold.append(f"<d:{number}> {';'.join(clauses)}.")

@@ -64,8 +64,8 @@ def build_query(
 ) -> str:
     """A counting query over the two graphs with these IRIs.
 
-    As written, the files find their graphs by the names of the sets, so that a named query runs in
-    any client. Here each `GRAPH ?goldSet` and `GRAPH ?systemSet` gets its IRI, which is quicker.
+    As written, the files find their graphs by the names of the sets, so that a named query needs
+    no IRIs. Here each `GRAPH ?goldSet` and `GRAPH ?systemSet` gets its IRI, which is quicker.
     """
     gold, system = format_iri(gold), format_iri(system)
     graphs = {
