@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, Unpack
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.reclassifying import apply_vocabulary
 from nifcat.formats.assembling import read_files
+from nifcat.formats.catalog import require_format
 from nifcat.formats.files import SetFiles, find_files
 from nifcat.formats.policy import ReadOptions, Role, announce_repairs, start_reading
 from nifcat.formats.values import from_rdflib
@@ -46,6 +47,8 @@ def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | S
     """The files that a set is in, or the set itself. An rdflib graph is named by its `number`."""
     if isinstance(source, str | PathLike):
         return find_files(source, options)
+    if format_name := options.get("format"):
+        require_format(format_name)  # It has no use here, but a misspelt one is still a mistake.
     if isinstance(source, Corpus):
         return _adopt(source, options)
     if not hasattr(source, "serialize"):

@@ -83,3 +83,8 @@ def test_a_users_category_shows_in_statistics_and_queries():
     assert "Nickname" in nifcat.format_stats(nifcat.stats(data, vocabulary=own))
     rows = nifcat.query("categories-by-corpus", data, vocabulary=own).rows
     assert [row["category"] for row in rows] == ["http://example.org/Nickname"]
+
+
+def test_an_unknown_format_is_refused_for_a_set_in_memory_too(example):
+    with pytest.raises(nifcat.SettingError, match="docx"):
+        nifcat.stats(nifcat.read("gold.ttl"), format="docx")
