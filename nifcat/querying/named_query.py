@@ -31,17 +31,20 @@ class NamedQuery(NamedTuple):
         return {found["name"]: found["default"] for found in _PARAMETER.finditer(self.text)}
 
 
-@cache
-def _load_named_query(file: Path) -> NamedQuery:
-    comment, _, body = file.read_text("utf-8").partition("\n")
-    prefixes = add_prefixes(body := expand_includes(body)).removesuffix(body)
-    declarations = prefixes.replace("> ", ">\n")
-    return NamedQuery(file.stem, comment.removeprefix("# "), f"{comment}\n{declarations}\n{body}")
+def build_named_query(name: str, replacements: Mapping[str, str] | None = None) -> NamedQuery:
+    """`replacements` are those of `expand_includes`."""
+    comment, _, body = (_FOLDER / f"{name}.rq").read_text("utf-8").partition("\n")
+    body = expand_includes(body, replacements)
+    declarations = add_prefixes(body).removesuffix(body).replace("> ", ">\n")
+    return NamedQuery(name, comment.removeprefix("# "), f"{comment}\n{declarations}\n{body}")
+
+
+_load_named_query = cache(build_named_query)
 
 
 def named_queries() -> dict[str, NamedQuery]:
     """The queries that ship with nifcat, by name."""
-    return {file.stem: _load_named_query(file) for file in sorted(_FOLDER.glob("*.rq"))}
+    return {file.stem: _load_named_query(file.stem) for file in sorted(_FOLDER.glob("*.rq"))}
 
 
 def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | None = None) -> str:

@@ -14,14 +14,16 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
-from nifcat.querying.named_query import NamedQuery, named_queries, query_text
+from nifcat.querying.named_query import NamedQuery, build_named_query, named_queries, query_text
 from nifcat.rdf import turtle
+from nifcat.rdf.namespaces import expand
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify, track_step
 from nifcat.runtime.memory import pause_collector
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.evaluator import describe_gold
 from nifcat.scoring.gold_facts import GoldFacts
+from nifcat.scoring.query_files import leave_out_needless
 from nifcat.scoring.refusals import Coverage
 from nifcat.scoring.settings import Settings
 from nifcat.sparql import syntax
@@ -50,8 +52,18 @@ class _Request:
             raise SettingError(
                 f"this query needs a gold standard called {gold}, and at least one system."
             )
-        self.text = query_text(self.query, self.bind | {"gold": gold}, self.vocabulary)
+        self.bind["gold"] = gold
+        self.text = query_text(self.query, self.bind, self.vocabulary)
         return names.index(gold)
+
+    def drop_needless_lines(self, store: Store) -> None:
+        """Shorten a query that compares sets by what can match nothing in this store."""
+
+        def is_used(term: str) -> bool:
+            return any(store.quads_for_pattern(None, NamedNode(expand(term)), None))
+
+        shortened = build_named_query(self.query, leave_out_needless(is_used))
+        self.text = query_text(shortened.text, self.bind, self.vocabulary)
 
 
 def query(
@@ -80,7 +92,10 @@ def query(
             _read_sets(request, sets, options),
             default_graph=not request.named,
             named_graphs=syntax.names_graphs(request.text),
+            with_spans=not request.named or " nif:" in request.text,
         )
+    if request.compares_sets:
+        request.drop_needless_lines(store)
     try:
         with track_step("Querying"):
             return Answer.of(store.query(request.text))
@@ -103,16 +118,23 @@ def _read_sets(request: _Request, sets: Sequence[SetLike], options: ReadOptions)
 
 
 def load_store(
-    corpora: Sequence[Corpus], default_graph: bool = True, named_graphs: bool = True
+    corpora: Sequence[Corpus],
+    *,
+    default_graph: bool = True,
+    named_graphs: bool = True,
+    with_spans: bool = True,
 ) -> Store:
-    """Each set and the vocabulary as a named graph, and all of them merged as the default graph."""
+    """Each set and the vocabulary as a named graph, and all of them merged as the default graph.
+
+    The spans are half of the triples, and a query that uses no term of NIF can do without them.
+    """
     check_set_names([corpus.name for corpus in corpora])
     first = corpora[0]
     graphs = {name: [text] for name, text in first.vocabulary.graphs().items()}
     for corpus in corpora:
         named = corpus.renamed(None)
         twins = [] if corpus is first else pair_if_possible(first, corpus)
-        graphs[named.iri] = list(to_turtle(named, twins, name_blanks=True))
+        graphs[named.iri] = list(to_turtle(named, twins, name_blanks=True, with_spans=with_spans))
     store = Store()
     with track_step("Loading"):
         for name, pieces in graphs.items():

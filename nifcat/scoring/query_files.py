@@ -12,11 +12,11 @@ from nifcat.sparql.syntax import add_prefixes
 
 NO_SYSTEM = expand("nifcat:NoSystem")
 NOTHING = ""
-"""The replacement that leaves out an INCLUDE, with any OPTIONAL or UNION on its line."""
+"""The replacement that leaves out each line which includes a file, or which needs a property."""
 
 _FOLDER = Path(__file__).with_name("queries")
 _GRAPH = re.compile(r"GRAPH \?(goldSet|systemSet)\b")
-_NEEDS = re.compile(r"^# Needs (nifcat:\w+)\.$", re.MULTILINE)
+_NEEDS = re.compile(r"  # Needs (nifcat:\w+)\.$", re.MULTILINE)
 _INCLUDE = re.compile(r"INCLUDE ([\w/-]+)")
 
 
@@ -26,22 +26,26 @@ def read_query_file(name: str) -> str:
 
 
 @cache
-def list_needs() -> dict[str, str]:
-    """The files that say `# Needs` a property, each with that property."""
-    names = (p.relative_to(_FOLDER).with_suffix("").as_posix() for p in _FOLDER.rglob("*.rq"))
-    return {name: found[1] for name in names if (found := _NEEDS.search(read_query_file(name)))}
+def list_needs() -> set[str]:
+    """The properties that some line of the files ends by naming, as in `# Needs nifcat:excused.`"""
+    texts = (file.read_text("utf-8") for file in _FOLDER.rglob("*.rq"))
+    return {needed for text in texts for needed in _NEEDS.findall(text)}
 
 
 def leave_out_needless(is_used: Callable[[str], bool]) -> dict[str, str]:
-    """Replacements for the files that can match nothing, as no set uses a property they need."""
-    return {name: NOTHING for name, needed in list_needs().items() if not is_used(needed)}
+    """Replacements for the lines that can match nothing, as no set uses the property they need."""
+    return {needed: NOTHING for needed in list_needs() if not is_used(needed)}
 
 
 def expand_includes(text: str, replacements: Mapping[str, str] | None = None) -> str:
     """Plain SPARQL. `replacements` gives other text for some of the files, by their names."""
     replacements = replacements or {}
     lines = []
-    for line in text.splitlines():
+    for written in text.splitlines():
+        needs = _NEEDS.search(written)
+        if needs and needs[1] in replacements:
+            continue
+        line = _NEEDS.sub("", written)
         found = _INCLUDE.search(line)
         if not found:
             lines.append(line)

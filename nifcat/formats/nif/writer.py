@@ -22,15 +22,20 @@ _IS_PHRASE = (TYPE, expand_term("nif:Phrase"))
 
 
 def to_turtle(
-    corpus: Corpus, twins: Sequence[Twin] = (), name_blanks: bool = False
+    corpus: Corpus,
+    twins: Sequence[Twin] = (),
+    name_blanks: bool = False,
+    *,
+    with_spans: bool = True,
 ) -> Iterator[str]:
     """The dump in pieces: the prefixes, then whole statements.
 
     `twins` pair its documents with those of the set that it will be scored against, so that their
-    keys agree. `name_blanks` gives blank nodes IRIs.
+    keys agree. `name_blanks` gives blank nodes IRIs. Unless `with_spans`, the nodes of the
+    mentions are left out, and only their annotations are written.
     """
     _check_iris(corpus)
-    return _Writer(corpus, twins, name_blanks).format_pieces()
+    return _Writer(corpus, twins, name_blanks, with_spans).format_pieces()
 
 
 def _check_iris(corpus: Corpus) -> None:
@@ -42,7 +47,10 @@ def _check_iris(corpus: Corpus) -> None:
 
 
 class _Writer:
-    def __init__(self, corpus: Corpus, twins: Sequence[Twin], name_blanks: bool) -> None:
+    def __init__(
+        self, corpus: Corpus, twins: Sequence[Twin], name_blanks: bool, with_spans: bool
+    ) -> None:
+        self._with_spans = with_spans
         self._corpus = corpus
         self._set = f"<{corpus.iri}>"
         self._names = Names(corpus)
@@ -88,7 +96,8 @@ class _Writer:
         unit_of = {n.annotation.identity: n.unit for n in named} if has_parts else {}
         for span, group in groupby(named, attrgetter("span")):
             on_span = list(group)
-            blocks = [self._format_mention(document, on_span, segments.pop(span, ()))]
+            same = segments.pop(span, ())
+            blocks = [self._format_mention(document, on_span, same)] if self._with_spans else []
             blocks += [self._format_unit(n.unit, n.annotation, keys, unit_of) for n in on_span]
             yield "".join(blocks)
         for name in sorted(segments, key=lambda n: (segments[n][0].begin, segments[n][0].end, n)):
