@@ -22,6 +22,7 @@ from nifcat.annotation.analysis import DEFAULT_PIPELINE, analyse_documents, load
 from nifcat.annotation.categorizer import make_label_finder, suggest_categories
 from nifcat.annotation.classifier import BIAS, DIMENSIONS, MODEL_FILE, Classifier
 from nifcat.annotation.features import Example, add_earlier_categories, make_examples
+from nifcat.entities.entity_files import EntityFiles
 from nifcat.rdf.namespaces import expand
 from nifcat.validation.fixes import OVERLAP
 
@@ -57,7 +58,7 @@ def get_category(annotation, dimension):
 
 def make_samples(gold):
     analyses = analyse_documents(load_pipeline(PIPELINE), gold.documents)
-    find_label = make_label_finder(gold)
+    find_label = make_label_finder(gold, EntityFiles(), "en")
     return [
         Sample(
             document,

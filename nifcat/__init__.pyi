@@ -14,6 +14,8 @@ from .corpus.model import Document as Document
 from .corpus.vocabulary import Vocabulary as Vocabulary
 from .datasets.examples import copy_example as copy_example
 from .datasets.paper import fetch as fetch
+from .entities.lookup.resolver import Resolution as Resolution
+from .entities.lookup.resolver import resolve as resolve
 from .formats.reading import read as read
 from .formats.reading import read_all as read_all
 from .formats.values import from_rdflib as from_rdflib
@@ -61,6 +63,7 @@ from .scoring.statistics import Statistics as Statistics
 from .scoring.statistics import stats as stats
 from .sparql.answers import Answer as Answer
 from .sparql.endpoint import Endpoint as Endpoint
+from .validation.accepting import accept as accept
 from .validation.checks import Checks as Checks
 from .validation.findings import Finding as Finding
 from .validation.findings import Validation as Validation

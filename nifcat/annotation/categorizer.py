@@ -1,9 +1,8 @@
 """Suggesting the categories that annotations lack."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from pathlib import Path
 from typing import Unpack
 
 from nifcat.annotation.analysis import DEFAULT_PIPELINE, analyse_documents, load_pipeline
@@ -13,8 +12,10 @@ from nifcat.annotation.features import Example, FindLabel, add_earlier_categorie
 from nifcat.corpus.links import NIL, normalize_link
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.entities.mappings import read_labels
-from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.entities.entity_files import EntityFiles
+from nifcat.entities.knowledge import Knowledge
+from nifcat.entities.options import EntityOptions, split_entity_options
+from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike, read
 from nifcat.rdf.namespaces import expand
 from nifcat.runtime.feedback import notify, pluralize, track
@@ -29,24 +30,23 @@ def categorize(
     source: SetLike,
     *,
     model: StrPath = DEFAULT_PIPELINE,
-    labels: Iterable[StrPath] = (),
     language: str | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EntityOptions],
 ) -> Corpus:
     """A copy of the set with its missing categories filled in, each marked as a suggestion.
 
     Overlap is exact, in any language. The other dimensions are suggested for English texts only,
-    with the spaCy pipeline `model`. `language` is that of the texts that do not state their own,
-    and `labels` are files that give the names of entities. No category is ever changed.
+    with the spaCy pipeline `model`. `language` is that of the texts that do not state their own.
+    No category is ever changed.
     """
-    corpus = read(source, **options).copy()
-    label_files = tuple(map(Path, labels))
-    corpus.files += label_files
+    files, read_options = split_entity_options(options)
+    corpus = read(source, **read_options).copy()
+    corpus.files += files.paths
     incomplete = _find_incomplete_documents(corpus)
     english = select_english(incomplete, language)
     if english:
         pipeline = load_pipeline(model)
-        find_label = make_label_finder(corpus, label_files, start_reading(options).wiki)
+        find_label = make_label_finder(corpus, files, start_reading(read_options).wiki)
         analysed = zip(english, analyse_documents(pipeline, english), strict=True)
         examples = (
             example
@@ -68,22 +68,8 @@ def categorize(
     return corpus
 
 
-def make_label_finder(corpus: Corpus, files: Iterable[StrPath] = (), wiki: str = "en") -> FindLabel:
-    """An entity's label comes from the files, else from the title in its link, else the data."""
-    in_data = corpus.labels()
-    in_files = read_labels(files, set(corpus.entities().values()), wiki)
-
-    @cache
-    def find_label(link: str) -> str | None:
-        target = corpus.followed(link)
-        entity = normalize_link(target)
-        if entity == NIL:
-            return None
-        site, _, title = entity.partition("/")
-        in_link = title.replace("_", " ") if site.endswith(".wikipedia.org") else None
-        return in_files.get(entity) or in_link or in_data.get(target) or in_data.get(link)
-
-    return find_label
+def make_label_finder(corpus: Corpus, files: EntityFiles, wiki: str) -> FindLabel:
+    return cache(partial(Knowledge.of([corpus], files, wiki).name_link, corpus))
 
 
 def suggest_categories(
@@ -121,5 +107,5 @@ def _warn_of_missing_labels(documents: Iterable[Document], find_label: FindLabel
     if missing := sum(find_label(link) is None and normalize_link(link) != NIL for link in links):
         notify(
             f"No label for {pluralize(missing, 'entity', 'entities')}, which makes for weak "
-            "suggestions. Pass --labels FILE."
+            "suggestions. Run nifcat resolve and pass --entities FILE, or pass --labels FILE."
         )

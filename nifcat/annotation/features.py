@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from nifcat.annotation.name_matching import find_relation, strip_qualifier
 from nifcat.corpus.links import NIL, normalize_link
 from nifcat.corpus.model import Annotation, Document
+from nifcat.entities.name_matching import find_relation, strip_qualifier
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span

@@ -8,12 +8,12 @@ from typing import NamedTuple, Unpack
 
 from nifcat.annotation.agreement import Agreement, compute_alpha, measure_agreement
 from nifcat.annotation.voting import Ballot, decide_ballot, list_confirmed
-from nifcat.corpus.links import normalize_link
-from nifcat.corpus.model import Annotation, Corpus, Document
+from nifcat.corpus.model import Annotation, Corpus, Document, Equalities
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.pairing import join_twins, pair_documents
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.policy import ReadOptions
+from nifcat.entities.advice import learn_entities
+from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.runtime.errors import MismatchError, SettingError
 from nifcat.validation.fixes import overlaps
@@ -46,17 +46,19 @@ class Merge:
     ties: list[Tie]
 
 
-def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) -> Merge:
+def merge(*sets: SetLike, name: str = "merged", **options: Unpack[EntityOptions]) -> Merge:
     """Join sets. A mention's degree is the share of the sets with its document that marked it.
 
     Different links become alternatives, and categories go by majority.
     """
     if len(sets) < 2:
         raise SettingError("give at least two sets to merge.")
-    corpora = read_all(sets, **options)
+    files, read_options = split_entity_options(options)
+    corpora = read_all(sets, **read_options)
+    corpora = list(map(learn_entities(corpora, files, read_options).apply, corpora))
     check_set_names([corpus.name for corpus in corpora])
     vocabulary = corpora[0].vocabulary
-    merged = Corpus(name, vocabulary=vocabulary)
+    merged = Corpus(name, vocabulary=vocabulary, equalities=corpora[0].equalities)
     versions: list[_Versions] = []
     for corpus in corpora:
         _add_documents(corpus, merged, versions)
@@ -79,7 +81,7 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[ReadOptions]) 
         if id(annotation) in categorised:
             annotation.categories = vocabulary.most_specific([*annotation.categories, overlap])
     return Merge(
-        corpus=merged,
+        corpus=replace(merged, equalities=Equalities()),
         agreements=list(_compare_pairs(corpora, versions)),
         alphas={
             dimension.label: compute_alpha(_list_judgements(ballots, dimension.iri, vocabulary))
@@ -112,7 +114,7 @@ def _reconnect_parts(document: Document, merged: Corpus) -> None:
     """A part's parent is now the merged annotation, which may spell its link in another way."""
 
     def identify(annotation: Annotation) -> tuple[int, int, str]:
-        return annotation.begin, annotation.end, normalize_link(merged.followed(annotation.link))
+        return annotation.begin, annotation.end, merged.find_entity(annotation.link)
 
     parts = [annotation for annotation in document.annotations if annotation.part_of]
     by_identity = {identify(a): a for a in document.annotations} if parts else {}
@@ -140,7 +142,7 @@ def _collect_ballots(versions: _Versions, merged: Corpus) -> Iterator[Ballot]:
     by_span: dict[tuple[int, int], dict[str, _Votes]] = defaultdict(lambda: defaultdict(dict))
     for name, document in versions.items():
         for annotation in document.annotations:
-            entity = normalize_link(merged.followed(annotation.link))
+            entity = merged.find_entity(annotation.link)
             by_span[annotation.begin, annotation.end][entity].setdefault(name, annotation)
     for _, by_entity in sorted(by_span.items()):
         marked_by = {name for votes in by_entity.values() for name in votes}

@@ -2,7 +2,16 @@
 
 import click
 
-from nifcat.cli import annotating, converting, linking, publishing, scoring, starting, validating
+from nifcat.cli import (
+    annotating,
+    converting,
+    linking,
+    publishing,
+    resolving,
+    scoring,
+    starting,
+    validating,
+)
 from nifcat.cli.program import Program
 from nifcat.runtime.version import __version__
 
@@ -22,6 +31,7 @@ for command in (
     starting.fetch,
     scoring.stats,
     validating.validate,
+    resolving.resolve,
     converting.convert,
     scoring.evaluate,
     scoring.report,

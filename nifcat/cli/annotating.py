@@ -8,12 +8,19 @@ import click
 
 import nifcat
 from nifcat.cli.console import emit, say
-from nifcat.cli.options import in_language, prints, reads_sets, takes_sets, writes_set
+from nifcat.cli.options import (
+    in_language,
+    knows_entities,
+    prints,
+    reads_sets,
+    takes_sets,
+    writes_set,
+)
 from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
-    from nifcat.formats.policy import ReadOptions
+    from nifcat.entities.options import EntityOptions
 
 
 @click.command()
@@ -26,22 +33,19 @@ if TYPE_CHECKING:
     metavar="NAME",
     help="A spaCy pipeline, by name or folder.",
 )
-@click.option(
-    "--labels", multiple=True, metavar="FILE", help="Entity names: rdfs:label, or two columns."
-)
 @in_language
 @reads_sets
+@knows_entities
 def categorize(
     source: str,
     output: str,
     to: str | None,
     model: str,
-    labels: tuple[str, ...],
     language: str | None,
-    reading: ReadOptions,
+    reading: EntityOptions,
 ) -> None:
     """Suggest the categories that annotations lack."""
-    corpus = nifcat.categorize(source, model=model, labels=labels, language=language, **reading)
+    corpus = nifcat.categorize(source, model=model, language=language, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {describe_output(output)}, with {pluralize(corpus.suggestions, 'suggestion')}.")
 
@@ -51,8 +55,9 @@ def categorize(
 @writes_set
 @prints("table", "json")
 @reads_sets
+@knows_entities
 def merge(
-    sets: tuple[str, ...], output: str, to: str | None, format: str, reading: ReadOptions
+    sets: tuple[str, ...], output: str, to: str | None, format: str, reading: EntityOptions
 ) -> None:
     """Join several people's annotations of the same documents."""
     merged = nifcat.merge(*sets, **reading)

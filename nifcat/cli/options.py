@@ -6,7 +6,7 @@ load on first use, and import types under `TYPE_CHECKING`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import wraps
 from typing import TYPE_CHECKING
@@ -84,6 +84,41 @@ def reads_sets(command: Command) -> Command:
         command(reading=reading, **arguments)
 
     return with_reading
+
+
+ENTITY_OPTIONS = (
+    click.option("--entities", multiple=True, metavar="FILE", help="What nifcat resolve wrote."),
+    click.option(
+        "--same-as", multiple=True, metavar="FILE", help="Links that are the same entity."
+    ),
+    click.option(
+        "--labels", multiple=True, metavar="FILE", help="Entity names: rdfs:label, or two columns."
+    ),
+)
+
+
+def add_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    """The options appear in the help in this order."""
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def knows_entities(command: Command) -> Command:
+    """Add the files that tell about entities to `reading`. It goes below `reads_sets`."""
+
+    @wraps(command)
+    def with_entities(
+        entities: tuple[str, ...],
+        same_as: tuple[str, ...],
+        labels: tuple[str, ...],
+        reading: ReadOptions,
+        **arguments: object,
+    ) -> None:
+        files = {"entities": entities, "same_as": same_as, "labels": labels}
+        command(reading={**reading, **files}, **arguments)
+
+    return add_options(with_entities, ENTITY_OPTIONS)
 
 
 def writes_set(command: Command) -> Command:

@@ -10,6 +10,7 @@ import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
     gather_options,
+    knows_entities,
     on_endpoint,
     parse_assignments,
     prints,
@@ -18,7 +19,7 @@ from nifcat.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from nifcat.formats.policy import ReadOptions
+    from nifcat.entities.options import EntityOptions
 
 
 @click.command()
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 @click.option("--metadata", metavar="FILE", help="A TOML file with any of the five above.")
 @click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
 @reads_sets
+@knows_entities
 @gather_options("stated", lambda: nifcat.Publication)
 def publish(
     sets: tuple[str, ...],
@@ -51,7 +53,7 @@ def publish(
     stated: nifcat.Publication,
     metadata: str | None,
     force: bool,
-    reading: ReadOptions,
+    reading: EntityOptions,
 ) -> None:
     """Publish sets as dumps, or to a triplestore.
 
@@ -95,6 +97,7 @@ def publish(
 @click.option("--show", is_flag=True, help="Print the query's SPARQL, and do not run it.")
 @on_endpoint
 @reads_sets
+@knows_entities
 def query(
     text: str | None,
     sets: tuple[str, ...],
@@ -103,7 +106,7 @@ def query(
     listing: bool,
     show: bool,
     endpoint: str | None,
-    reading: ReadOptions,
+    reading: EntityOptions,
 ) -> None:
     """Run a named query, a .rq file or SPARQL text."""
     if listing:
@@ -144,13 +147,14 @@ def _list_named_queries() -> None:
     help="Size of one answer; 50 by default.",
 )
 @reads_sets
+@knows_entities
 def serve(
     sets: tuple[str, ...],
     host: str,
     port: int,
     timeout: float,
     max_result: float,
-    reading: ReadOptions,
+    reading: EntityOptions,
 ) -> None:
     """Serve a read-only SPARQL endpoint and pages to browse."""
     limits = nifcat.Limits(seconds=timeout, result_bytes=int(max_result * 1e6))

@@ -10,8 +10,10 @@ import nifcat
 from nifcat.cli.choices import ListingOption, list_measures, list_protocols
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
+    ENTITY_OPTIONS,
     TABLE_FORMATS,
     Command,
+    add_options,
     gather_options,
     on_endpoint,
     prints,
@@ -75,9 +77,6 @@ _SETTINGS = (
         "--threshold", type=float, metavar="C", help="Drop predictions below this confidence."
     ),
     click.option(
-        "--same-as", multiple=True, metavar="FILE", help="Links that are the same entity."
-    ),
-    click.option(
         "--only", multiple=True, metavar="CATEGORY", help="Score only these gold mentions."
     ),
     click.option("--except", "exclude", multiple=True, metavar="CATEGORY", help="Leave these out."),
@@ -97,8 +96,7 @@ _SETTINGS = (
 def _compares_sets(command: Command) -> Command:
     """Add the gold standard, the systems, and the options that become `settings`."""
     command = gather_options("settings", lambda: Settings)(command)
-    for option in reversed(_SETTINGS):
-        command = option(command)
+    command = add_options(command, [*_SETTINGS, *ENTITY_OPTIONS])
     command = click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)(command)
     return click.argument("gold")(command)
 

@@ -10,7 +10,7 @@ def compute_fingerprint(corpus: Corpus) -> str:
 
     What a set does not use adds nothing, so its fingerprint stays the same in later releases.
     """
-    entities = corpus.entities()
+    entities = corpus.own_entities()
     kinds = {annotation.categories for annotation in corpus.annotations()}
     categories = {kind: digest(" ".join(sorted(kind))) for kind in kinds}
     documents = []

@@ -23,6 +23,9 @@ _ARTICLE = re.compile(
 _ITEM = re.compile(
     r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?([Qq]\d+)"
 )
+# An address that is no article's, such as that of a search, keeps its path in its normal form.
+_ARTICLE_ENTITY = re.compile(r"([a-z-]+)\.wikipedia\.org/(?!w/|\?|$)")
+_ITEM_ENTITY = re.compile(r"wikidata\.org/(Q\d+)")
 _NIL_ADDRESS = re.compile(
     r"/notInWiki/|/NIL/|/wiki/NotInLexico$|^https?://(aksw\.org/unknown_entity|example\.org/unknown)/"
 )
@@ -79,8 +82,38 @@ def list_knowledge_bases(entities: Iterable[str]) -> set[str]:
     return set(map(find_knowledge_base, entities)) - {NIL}
 
 
+def is_wikimedia(knowledge_base: str) -> bool:
+    return knowledge_base.endswith((".wikipedia.org", WIKIDATA))
+
+
 def is_well_known(link: str) -> bool:
-    return find_knowledge_base(normalize_link(link)).endswith((".wikipedia.org", WIKIDATA))
+    return is_wikimedia(find_knowledge_base(normalize_link(link)))
+
+
+def find_wikipedia(entity: str) -> str | None:
+    """The language code of the Wikipedia that an entity is an article of."""
+    found = _ARTICLE_ENTITY.match(entity)
+    return found[1] if found else None
+
+
+def find_title(entity: str) -> str | None:
+    """The title of an entity that is a Wikipedia article.
+
+    >>> find_title("en.wikipedia.org/Rachel_Carson"), find_title("wikidata.org/Q597")
+    ('Rachel Carson', None)
+    """
+    found = _ARTICLE_ENTITY.match(entity)
+    return entity[found.end() :].replace("_", " ") if found else None
+
+
+def find_item(entity: str) -> str | None:
+    """The Q-number of an entity that is a Wikidata item."""
+    found = _ITEM_ENTITY.fullmatch(entity)
+    return found[1] if found else None
+
+
+def can_be_looked_up(entity: str) -> bool:
+    return bool(find_wikipedia(entity) or find_item(entity))
 
 
 def parse_wiki_language(kb: str) -> str:
@@ -118,6 +151,14 @@ def make_article_link(title: str, language: str) -> str:
     """The address of the article with this title in the Wikipedia of that language."""
     path = re.sub(r"[?#]", lambda mark: quote(mark[0]), title.replace(" ", "_"))
     return f"https://{language}.wikipedia.org/wiki/{escape_iri_part(path)}"
+
+
+def make_link(entity: str) -> str:
+    """The usual address of an entity that `can_be_looked_up`."""
+    if language := find_wikipedia(entity):
+        # A percent sign in a normal form is a real one, and must not be read as an escape.
+        return make_article_link(entity.partition("/")[2].replace("%", "%25"), language)
+    return PREFIXES["wd"] + entity.partition("/")[2]
 
 
 def parse_yago_name(name: str, language: str) -> str:

@@ -1,12 +1,12 @@
 """Annotations, documents and corpora. Offsets count code points, and the end is exclusive."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
 
-from nifcat.corpus.links import normalize_link
+from nifcat.corpus.links import list_knowledge_bases, normalize_link
 from nifcat.corpus.naming import find_document_id, make_set_iri, qualify_document_id
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
@@ -189,6 +189,18 @@ class Document:
         return dict(sorted(grouped.items()))
 
 
+@dataclass(frozen=True)
+class Equalities:
+    """Which entities some files make equal. An entity is the normal form of a link."""
+
+    representatives: Mapping[str, str] = field(default_factory=dict)
+    """For an entity, the one that stands for it and for all its equals."""
+    known: frozenset[str] = frozenset()
+    """The entities that the files speak of, if only to say that they have no equal."""
+    signature: str = ""
+    """The digests of the files. It is empty if there are none."""
+
+
 @dataclass
 class Corpus:
     """An annotation set: a gold standard, or the output of one system."""
@@ -205,6 +217,10 @@ class Corpus:
     same_as: dict[str, str] = field(default_factory=dict, repr=False)
     """The knowledge-base link that each of the set's local entities stands for."""
     files: tuple[Path, ...] = field(default=(), compare=False)
+    arguments: tuple[str, ...] = field(default=(), compare=False)
+    """Its path and the options that read it, as they would be typed after a command."""
+    equalities: Equalities = field(default_factory=Equalities, compare=False)
+    """What is known of equal entities, while the set is being compared or published."""
     unread: set[str] = field(default_factory=set, compare=False)
     """The fields of its files that nifcat has no place for."""
     repairs: Counter[str] = field(default_factory=Counter, compare=False)
@@ -273,10 +289,26 @@ class Corpus:
             if predicate == LABEL
         }
 
+    def find_entity(self, link: str) -> str:
+        """The entity by which one of its links is compared."""
+        own = normalize_link(self.followed(link))
+        return self.equalities.representatives.get(own, own)
+
     def entities(self) -> dict[str, str]:
-        """The normal form of each of its links."""
-        links = {a.link for document in self.documents for a in document.annotations}
-        return {link: normalize_link(self.followed(link)) for link in links}
+        """The entity of each of its links."""
+        return {link: self.find_entity(link) for link in self._collect_links()}
+
+    def own_entities(self) -> dict[str, str]:
+        """The normal form of each of its links, whatever other files make it equal to."""
+        return {link: normalize_link(self.followed(link)) for link in self._collect_links()}
+
+    def _collect_links(self) -> set[str]:
+        return {a.link for document in self.documents for a in document.annotations}
+
+    def knowledge_bases(self) -> set[str]:
+        """Those of its links, and of the entities that these are compared by."""
+        own, representatives = set(self.own_entities().values()), self.equalities.representatives
+        return list_knowledge_bases(own | {representatives.get(entity, entity) for entity in own})
 
     def followed(self, link: str) -> str:
         """The link itself, or what the set's own `owl:sameAs` says that it stands for."""

@@ -1,4 +1,4 @@
-"""Files that map a link to an equal link, or to a label: RDF, SSSOM or two columns."""
+"""Reading files that give a link facts, an equal link or a label: RDF, SSSOM or two columns."""
 
 import csv
 import re
@@ -9,14 +9,16 @@ from pathlib import Path
 from pyoxigraph import Literal, Quad
 
 from nifcat.corpus.links import NIL_LINK, normalize_link, parse_link
+from nifcat.entities.terms import Descriptions, is_fact
 from nifcat.formats.catalog import find_format
+from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.parsing import RdfFile
 from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import PREFIXES, expand
 from nifcat.runtime.output import StrPath
 
 _EQUALITIES = ("owl:sameAs", "skos:exactMatch", "owl:equivalentClass", "dbo:wikiPageRedirects")
-_EQUALITY_PREDICATES = {*_EQUALITIES, *map(expand, _EQUALITIES), "http://schema.org/about"}
+_EQUALITY_PREDICATES = {*_EQUALITIES, *map(expand, _EQUALITIES), expand("schema:about")}
 _LABEL_PREDICATES = {expand("rdfs:label"), expand("skos:prefLabel")}
 _NO_TERM = ("sssom:NoTermFound", "https://w3id.org/sssom/NoTermFound")
 _PREFIX_COMMENT = re.compile(r"""#\s+([\w.-]+):\s*["']?(https?://[^\s"']+)""")
@@ -27,6 +29,21 @@ _HEADING = re.compile(
 )
 
 Pair = tuple[str, str]
+
+
+def read_facts(file: StrPath) -> Descriptions:
+    """The statements in a file that `nifcat resolve` wrote, or in other RDF with its terms."""
+    source = Source(Path(file))
+    rdf = _open_as_rdf(source)
+    nodes = Graph([rdf]).nodes.values() if rdf else ()
+    facts = {node.subject: list(filter(is_fact, node.others(frozenset()))) for node in nodes}
+    if not any(facts.values()):
+        raise source.error(
+            None,
+            "it has no facts about entities. --entities takes the RDF that nifcat resolve writes. "
+            "A table of links goes to --same-as, and one of names to --labels.",
+        )
+    return facts
 
 
 def read_equalities(file: StrPath, wiki: str) -> Iterator[Pair]:

@@ -1,50 +1,52 @@
-"""Joining links that files say are the same. The files are streamed, and kept only as hashes."""
+"""Joining entities that are the same. The pairs are streamed, and kept only as hashes."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nifcat.corpus.links import NIL, normalize_link
+from nifcat.corpus.links import NIL
 from nifcat.entities.groups import Groups
-from nifcat.entities.mappings import read_equalities
+from nifcat.entities.mappings import Pair
 from nifcat.runtime.feedback import track_step
-from nifcat.runtime.output import StrPath
 
 
-class Equalities(NamedTuple):
+class Joined(NamedTuple):
     representatives: dict[str, str]
-    """For each entity, the least of those that the files join it to, by any chain."""
+    """For each entity, the least of those that the pairs join it to, by any chain."""
     known: set[str]
-    """The entities that the files speak of, if only to say that they have no equal."""
+    """The entities that the pairs speak of, if only to say that they have no equal."""
 
 
-def find_equalities(files: Iterable[StrPath], entities: Collection[str], wiki: str) -> Equalities:
-    ends = _hash_pairs(files, wiki)
+def find_equalities(
+    list_pairs: Callable[[], Iterable[Pair]], entities: Collection[str], portable: bool
+) -> Joined:
+    """A representative is one of the `entities`, or with `portable` any that is joined to one."""
+    ends = _hash_pairs(list_pairs())
     with track_step("Joining links"):
-        groups, mentioned = Groups[int](), set()
+        groups, reached = Groups[int](), set()
         for one, other in _walk_pairs(ends, map(hash, entities)):
             groups.join(one, other)
-            mentioned.add(one)
+            reached.add(one)
+    members = set(entities)
+    if portable and not reached.issubset(map(hash, entities)):
+        members.update(end for pair in list_pairs() for end in pair if hash(end) in reached)
     least: dict[int, str] = {}
-    return Equalities(
-        {e: least.setdefault(groups.find_leader(hash(e)), e) for e in sorted(entities)},
-        {entity for entity in entities if hash(entity) in mentioned},
+    return Joined(
+        {e: least.setdefault(groups.find_leader(hash(e)), e) for e in sorted(members)},
+        {entity for entity in entities if hash(entity) in reached},
     )
 
 
-def _hash_pairs(files: Iterable[StrPath], wiki: str) -> NDArray[np.int64]:
+def _hash_pairs(pairs: Iterable[Pair]) -> NDArray[np.int64]:
     """The two ends of each pair, at the indexes 2n and 2n + 1."""
-    # A dump names each link only once, so remembering normal forms would be wasted on it.
-    normalize = normalize_link.__wrapped__
     ends = array("q")
-    for file in files:
-        for pair in read_equalities(file, wiki):
-            real = [hash(entity) for entity in map(normalize, pair) if entity != NIL]
-            # What is paired with NIL is paired with itself, so that it is known but joins nothing.
-            ends.extend(real * 2 if len(real) == 1 else real)
+    for pair in pairs:
+        real = [hash(entity) for entity in pair if entity != NIL]
+        # What is paired with NIL is paired with itself, so that it is known but joins nothing.
+        ends.extend(real * 2 if len(real) == 1 else real)
     return np.frombuffer(ends, np.int64)
 
 

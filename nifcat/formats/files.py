@@ -48,15 +48,29 @@ class SetFiles:
         return Graph(self.list_rdf_files())
 
 
-def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
-    """The files of a set that is given as a file, a folder or `NAME=PATH`."""
-    name, path = _split_argument(argument)
+class Listing(NamedTuple):
+    """What a folder holds, apart from hidden files and Markdown."""
+
+    files: list[Path]
+    """Those in a format that nifcat reads."""
+    subfolders: list[Path]
+    others: list[Path]
+
+
+def find_files(
+    argument: StrPath, options: ReadOptions, *, reads_subfolders: bool = False
+) -> SetFiles:
+    """The files of a set that is given as a file, a folder or `NAME=PATH`.
+
+    The user is told of subfolders, which are no part of the set, unless the caller reads those too.
+    """
+    name, path = split_argument(argument)
     format_name = options.get("format")
     chosen = require_format(format_name) if format_name else None
     if not path.exists():
         raise InputError(Place(str(path)), "no such file or folder. Check the path.")
     files = []
-    for file in _list_folder(path, any_extension=bool(chosen)) if path.is_dir() else [path]:
+    for file in _choose_files(path, bool(chosen), reads_subfolders) if path.is_dir() else [path]:
         format = chosen or find_format(file)
         if format is None:
             cause = f"unknown extension. Name its format with --from: {', '.join(list_formats())}."
@@ -71,7 +85,7 @@ def find_files(argument: StrPath, options: ReadOptions) -> SetFiles:
     )
 
 
-def _split_argument(argument: StrPath) -> tuple[str | None, Path]:
+def split_argument(argument: StrPath) -> tuple[str | None, Path]:
     """The name, if one is given, and the path in `PATH` or `NAME=PATH`."""
     if isinstance(argument, str) and not Path(argument).exists():
         name, _, path = argument.partition("=")
@@ -80,19 +94,31 @@ def _split_argument(argument: StrPath) -> tuple[str | None, Path]:
     return None, Path(argument)
 
 
-def _list_folder(path: Path, any_extension: bool) -> list[Path]:
+def list_folder(path: Path, any_extension: bool) -> Listing:
     try:
         # Names that start with ~$ are the lock files of Excel.
         entries = sorted(e for e in path.iterdir() if not e.name.startswith((".", "~$")))
     except OSError as error:
         raise InputError(Place(str(path)), f"cannot list it: {error.strerror}.") from None
-    files = [e for e in entries if e.is_file() and (any_extension or find_format(e))]
+    listing = Listing(files=[], subfolders=[], others=[])
+    for entry in entries:
+        if entry.is_dir():
+            listing.subfolders.append(entry)
+        elif entry.is_file() and (any_extension or find_format(entry)):
+            listing.files.append(entry)
+        elif get_extension(entry) != ".md":
+            listing.others.append(entry)
+    return listing
+
+
+def _choose_files(path: Path, any_extension: bool, reads_subfolders: bool) -> list[Path]:
+    files, subfolders, others = list_folder(path, any_extension)
+    if reads_subfolders:
+        subfolders = []
     if not files:
-        has_subfolders = any(entry.is_dir() for entry in entries)
-        hint = f"For one set in each subfolder, write {path}/*." if has_subfolders else ""
+        hint = f"For one set in each subfolder, write {path}/*." if subfolders else ""
         cause = f"this folder has no annotation files. {hint or 'Check the path.'}"
         raise InputError(Place(str(path)), cause)
-    chosen = set(files)
-    if unread := [e.name for e in entries if e not in chosen and get_extension(e) != ".md"]:
+    if unread := sorted(entry.name for entry in subfolders + others):
         notify(f"{path}: did not read {', '.join(unread[:5])}{', …' if unread[5:] else ''}.")
     return files

@@ -1,7 +1,8 @@
 """Reading annotation sets, wherever they are: in files, in rdflib graphs or in memory already."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, Unpack
@@ -13,8 +14,8 @@ from nifcat.formats.catalog import require_format
 from nifcat.formats.files import SetFiles, find_files
 from nifcat.formats.policy import ReadOptions, Role, announce_repairs, start_reading
 from nifcat.formats.values import from_rdflib
-from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import track_step
+from nifcat.runtime.errors import InputError, SettingError
+from nifcat.runtime.feedback import silence_notices, track_step
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
 from nifcat.runtime.parallel import map_in_two_processes
@@ -41,6 +42,17 @@ def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
 def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list[Corpus]:
     """Read several sets, with one notice for all their repairs."""
     return read_located(locate_all(sources, options), options)
+
+
+def read_in_both_roles(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus]:
+    """Like `read_all`, but a set whose files hold both labels and predictions comes twice."""
+    located = locate_all(sources, options)
+    corpora = read_located(located, options, "system")
+    with_labels = [item for item, c in zip(located, corpora, strict=True) if "labels" in c.unread]
+    for item in with_labels:
+        with silence_notices(), suppress(InputError):  # The lists of labels may well be empty.
+            corpora += read_located([item], options, "gold")
+    return corpora
 
 
 def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | SetFiles:
@@ -81,12 +93,14 @@ def read_located(
 ) -> list[Corpus]:
     """Read those of the sets that are still files. If the first is the gold, the rest are not."""
     unread = {index: item for index, item in enumerate(located) if isinstance(item, SetFiles)}
-    later_role: Role = "system" if first_role == "gold" else "unknown"
+    later_role: Role = "system" if first_role in ("gold", "system") else "unknown"
 
     def read_one(index: int) -> Corpus:
         role = later_role if index else first_role
         reading = replace(start_reading(options), role=role, allows_dummy_spans=allow_dummy_spans)
-        return read_files(unread[index], reading)
+        corpus = read_files(unread[index], reading)
+        corpus.arguments = (str(unread[index].path), *format_read_options(options))
+        return corpus
 
     sizes = [sum(path.stat().st_size for path in files.paths) for files in unread.values()]
     with pause_collector(), track_step("Reading"):
@@ -103,6 +117,20 @@ def read_located(
     announce_repairs(corpora)
     fresh = iter(corpora)
     return [item if isinstance(item, Corpus) else next(fresh) for item in located]
+
+
+def format_read_options(options: ReadOptions) -> Iterator[str]:
+    """Those options that decide which links are read, as the command line takes them."""
+    values = {
+        "--from": options.get("format"),
+        "--encoding": options.get("encoding"),
+        "--kb": options.get("kb"),
+    }
+    for option, value in values.items():
+        if value:
+            yield from (option, value)
+    if options.get("keep_going"):
+        yield "--keep-going"
 
 
 def _name_apart(sets: list[SetFiles], corpora: list[Corpus], keeps_first_name: bool) -> None:

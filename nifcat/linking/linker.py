@@ -11,7 +11,7 @@ from nifcat.linking.adapters import load_services
 from nifcat.linking.functions import LinkingFunction
 from nifcat.linking.service import Service
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.network import check_url, redact_url
+from nifcat.runtime.network import check_url, is_on_this_machine, redact_url
 
 POLITE_RATE = 2.0
 """Requests a second to a service on another machine, unless the user sets a rate."""
@@ -88,7 +88,7 @@ class Linker:
         """The rate that applies, or 0 for no limit."""
         if self.rate is not None:
             return self.rate
-        return 0 if self.host in ("localhost", "127.0.0.1", "::1") else POLITE_RATE
+        return 0 if is_on_this_machine(self.address) else POLITE_RATE
 
     @property
     def all_parameters(self) -> dict[str, str]:

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Unpack
 
-from nifcat.formats.policy import ReadOptions, start_reading
+from nifcat.entities.options import EntityOptions, split_entity_options
+from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike
 from nifcat.publishing.datasets import prepare
 from nifcat.publishing.publication import Publication
@@ -23,7 +24,7 @@ def publish(
     force: bool = False,
     nquads: bool = False,
     gzip: bool = False,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EntityOptions],
 ) -> dict[str, str]:
     """Write a static site `to` a folder, or load named graphs into an `endpoint`, or both.
 
@@ -34,10 +35,11 @@ def publish(
         raise SettingError("say where to publish: --to DIR or --endpoint URL.")
     store = None if endpoint is None else connect(endpoint)
     publication = publication or Publication()
+    files, read_options = split_entity_options(options)
     with pause_collector():
-        datasets = prepare(sets, publication.base, force, options)
+        datasets = prepare(sets, publication.base, force, files, read_options)
         first = datasets[0].corpus
-        vocabulary = first.vocabulary if first else start_reading(options).vocabulary
+        vocabulary = first.vocabulary if first else start_reading(read_options).vocabulary
         if to is not None:
             write_site(datasets, Path(to), publication, vocabulary, nquads=nquads, gzip=gzip)
         if store:

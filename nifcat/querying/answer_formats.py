@@ -51,6 +51,12 @@ def format_value(binding: Binding, variable: str) -> str:
     return abbreviate(term["value"]) if term["type"] == "uri" else term["value"]
 
 
+def _format_cell(answer: Answer, row: Binding, variable: str) -> str:
+    term, text = row.get(variable, {}), format_value(row, variable)
+    name = answer.names.get(term["value"]) if term.get("type") == "uri" else None
+    return strip_controls(f"{name} ({text})" if name else text)
+
+
 def _format_triples(triples: list[Triple]) -> str:
     ordered = sorted(triples, key=str)
     text = "".join(map(str, ordered))
@@ -62,7 +68,7 @@ def _draw_solutions(answer: Answer) -> str:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     shown = answer.bindings[:TABLE_ROWS]
     needed_width = 0
-    texts = {v: [strip_controls(format_value(row, v)) for row in shown] for v in answer.variables}
+    texts = {v: [_format_cell(answer, row, v) for row in shown] for v in answer.variables}
     for variable, column in texts.items():
         is_numeric = all("datatype" in row[variable] for row in shown if variable in row)
         words = (word for text in [variable, *column] for word in text.split())

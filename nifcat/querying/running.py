@@ -1,19 +1,24 @@
 """Running SPARQL over sets, in files or on an endpoint."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Unpack
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from nifcat.corpus.links import find_title, normalize_link
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.pairing import pair_if_possible
-from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.entities.advice import learn_entities
+from nifcat.entities.entity_files import EntityFiles
+from nifcat.entities.knowledge import Knowledge
+from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.querying.answer_formats import TABLE_ROWS
 from nifcat.querying.named_query import NamedQuery, build_named_query, named_queries, query_text
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import expand
@@ -38,9 +43,11 @@ class _Request:
     query: str
     """A name, a file or SPARQL text."""
     bind: dict[str, str]
-    vocabulary: Vocabulary
+    files: EntityFiles
+    options: ReadOptions
 
     def __post_init__(self) -> None:
+        self.vocabulary = start_reading(self.options).vocabulary
         self.named: NamedQuery | None = named_queries().get(self.query)
         self.compares_sets = self.named is not None and "gold" in self.named.parameters
         self.text = query_text(self.query, self.bind, self.vocabulary)
@@ -71,14 +78,14 @@ def query(
     *sets: SetLike,
     endpoint: "Endpoint | str | None" = None,
     bind: Mapping[str, str] | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EntityOptions],
 ) -> Answer:
     """Run a named query, a `.rq` file or SPARQL text, with the usual prefixes declared.
 
     On an `endpoint`, the sets are names; with none, the query sees every set that nifcat published
     there. A named query takes the first set for the gold standard, unless `bind` says otherwise.
     """
-    request = _Request(query, dict(bind or {}), start_reading(options).vocabulary)
+    request = _Request(query, dict(bind or {}), *split_entity_options(options))
     if syntax.split_query(request.text).form not in ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE"):
         raise SettingError(
             "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after its prefixes."
@@ -88,33 +95,50 @@ def query(
     if not sets:
         raise SettingError("give at least one set to query, or --endpoint URL.")
     with pause_collector():
-        store = load_store(
-            _read_sets(request, sets, options),
-            default_graph=not request.named,
-            named_graphs=syntax.names_graphs(request.text),
-            with_spans=not request.named or " nif:" in request.text,
-        )
-    if request.compares_sets:
-        request.drop_needless_lines(store)
-    try:
-        with track_step("Querying"):
-            return Answer.of(store.query(request.text))
-    except (SyntaxError, RuntimeError, OSError) as error:
-        raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
+        return _run_here(request, _read_sets(request, sets))
 
 
-def _read_sets(request: _Request, sets: Sequence[SetLike], options: ReadOptions) -> list[Corpus]:
-    """The sets, with the gold standard first. A query that compares them checks that they fit."""
+def _read_sets(request: _Request, sets: Sequence[SetLike]) -> list[Corpus]:
+    """The sets, with the gold standard first."""
+    options = request.options
     located = locate_all(sets, options)
     if not request.compares_sets:
         return read_located(located, options, "first" if len(located) > 1 else "unknown")
     if "gold" in request.bind:
         located.insert(0, located.pop(request.choose_gold([item.name for item in located], "")))
-    gold, *systems = corpora = read_located(located, options, "gold")
-    request.choose_gold([corpus.name for corpus in corpora], default=gold.name)
-    comparison = Comparison(gold, systems, Settings(), start_reading(options).wiki)
-    _announce_caveats(describe_gold(comparison), comparison.coverages)
-    return corpora
+    return read_located(located, options, "gold")
+
+
+def _run_here(request: _Request, corpora: list[Corpus]) -> Answer:
+    """Run the query on the embedded store. One that compares sets checks first that they fit."""
+    knowledge = learn_entities(corpora, request.files, request.options)
+    gold, *systems = corpora = list(map(knowledge.describe, corpora))
+    if request.compares_sets:
+        request.choose_gold([corpus.name for corpus in corpora], default=gold.name)
+        comparison = Comparison(gold, systems, Settings(), start_reading(request.options).wiki)
+        _announce_caveats(describe_gold(comparison), comparison.coverages)
+    store = load_store(
+        corpora,
+        default_graph=not request.named,
+        named_graphs=syntax.names_graphs(request.text),
+        with_spans=not request.named or " nif:" in request.text,
+    )
+    if request.compares_sets:
+        request.drop_needless_lines(store)
+    try:
+        with track_step("Querying"):
+            return _add_names(Answer.of(store.query(request.text)), knowledge)
+    except (SyntaxError, RuntimeError, OSError) as error:
+        raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
+
+
+def _add_names(answer: Answer, knowledge: Knowledge) -> Answer:
+    terms = (term for row in answer.bindings[:TABLE_ROWS] for term in row.values())
+    iris = {term["value"] for term in terms if term["type"] == "uri"}
+    # The address of an article shows its title anyway.
+    unreadable = {iri: entity for iri in iris if not find_title(entity := normalize_link(iri))}
+    names = {iri: knowledge.find_label(entity) for iri, entity in unreadable.items()}
+    return replace(answer, names={iri: name for iri, name in names.items() if name})
 
 
 def load_store(
@@ -157,24 +181,30 @@ def _announce_caveats(gold: GoldFacts, coverages: Iterable[Coverage]) -> None:
 def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[str]) -> Answer:
     # The libraries for the network take long to load.
     from nifcat.scoring.published import PublishedComparison
+    from nifcat.scoring.published_sets import are_joined_alike
     from nifcat.sparql.endpoint import connect
+    from nifcat.sparql.fetching import fetch_corpus
     from nifcat.sparql.mirror import run_nested_queries
 
-    store, vocabulary = connect(endpoint), request.vocabulary
+    store, vocabulary, files = connect(endpoint), request.vocabulary, request.files
     # A user's query that names its own graphs may look anywhere, unless sets were given.
-    if not (names or request.named) and syntax.names_graphs(request.text):
+    if not (names or request.named or files.paths) and syntax.names_graphs(request.text):
         return store.query(request.text)
     sets = store.find(names, vocabulary.graphs()) if names else store.sets()
     set_names = [about["name"] for about in sets]
     if request.named:
         check_set_names(set_names)
     if request.compares_sets:
-        gold = sets[request.choose_gold(set_names, default=set_names[0] if names else "gold")]
-        systems = [about for about in sets if about is not gold]
-        comparison = PublishedComparison(store, gold, systems, vocabulary)
-        _announce_caveats(comparison.describe_gold(), comparison.coverages)
+        sets.insert(0, sets.pop(request.choose_gold(set_names, set_names[0] if names else "gold")))
+    if sets and (files.labels or (files.signature and not are_joined_alike(sets, files.signature))):
+        # The store does not know what the files say, so the sets are queried here.
+        return _run_here(request, [fetch_corpus(store, about, request.options) for about in sets])
     modules = [about["module"] for about in sets if "module" in about]
-    graphs = dict.fromkeys([*(about["graph"] for about in sets), *vocabulary.graphs(), *modules])
+    graphs = list(dict.fromkeys([*(a["graph"] for a in sets), *vocabulary.graphs(), *modules]))
     if request.compares_sets:
-        return run_nested_queries(store, [request.text], list(graphs))[0]
-    return store.query(request.text, list(graphs) if sets else [])
+        comparison = PublishedComparison(store, sets[0], sets[1:], vocabulary)
+        _announce_caveats(comparison.describe_gold(), comparison.coverages)
+        answer = run_nested_queries(store, [request.text], graphs)[0]
+    else:
+        answer = store.query(request.text, graphs if sets else [])
+    return _add_names(answer, Knowledge(EntityFiles(entities=files.entities), (), "en"))

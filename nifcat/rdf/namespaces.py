@@ -18,6 +18,7 @@ PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "rule": "https://w3id.org/nifcat/shapes#",
+    "schema": "http://schema.org/",
     "sd": "http://www.w3.org/ns/sparql-service-description#",
     "sh": "http://www.w3.org/ns/shacl#",
     "skos": "http://www.w3.org/2004/02/skos/core#",
@@ -25,6 +26,7 @@ PREFIXES = {
     "void": "http://rdfs.org/ns/void#",
     "wd": "http://www.wikidata.org/entity/",
     "wiki": "https://en.wikipedia.org/wiki/",
+    "wikibase": "http://wikiba.se/ontology#",
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
@@ -110,6 +112,8 @@ DERIVED = frozenset(
         "ignoresNil",
         "widensSpans",
         "knowledgeBase",
+        "joinedBy",
+        "unmappedBase",
         "fingerprint",
         "suggestions",
         "module",

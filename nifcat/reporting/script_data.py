@@ -12,7 +12,10 @@ def collect_script_data(evaluation: Evaluation) -> dict[str, object]:
     number_of = {document.iri: number for number, document in enumerate(documents)}
     words: dict[str, int] = {}
     by_system: dict[str, list[list[object]]] = {system: [] for system in evaluation.systems}
+    names: dict[str, str] = {}
     for outcome in outcomes(evaluation):
+        names.update(zip(outcome.gold or outcome.accepted, outcome.gold_names, strict=True))
+        names.update(zip(outcome.predicted, outcome.predicted_names, strict=True))
         number = number_of[outcome.document]
         lists = [outcome.gold or outcome.accepted, outcome.predicted, *_list_rows(outcome)]
         packed: list[object] = [number, outcome.begin, outcome.end, KINDS.index(outcome.outcome)]
@@ -26,6 +29,7 @@ def collect_script_data(evaluation: Evaluation) -> dict[str, object]:
         "systems": evaluation.systems,
         "documents": [[d.iri, d.text or "", d.corpus or evaluation.gold] for d in documents],
         "words": list(words),
+        "names": [names.get(word) for word in words],
         "labels": [[c.name, c.label] for c in evaluation.vocabulary.categories.values()],
         "kinds": KINDS,
         "outcomes": list(by_system.values()),

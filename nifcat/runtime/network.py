@@ -41,6 +41,10 @@ def check_url(url: str) -> str:
     return url
 
 
+def is_on_this_machine(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
 def redact_url(url: str) -> str:
     """Drop the URL's parameters, which may hold a key."""
     return url.partition("?")[0]

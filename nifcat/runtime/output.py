@@ -71,6 +71,13 @@ def write_text(
         stream.write(text.encode())
 
 
+def check_output(path: StrPath, inputs: Iterable[StrPath], kind: OutputKind) -> None:
+    """Refuse now what `open_output` would refuse after long work."""
+    if not is_standard_output(path) and Path(path).is_file():
+        _refuse_inputs(path, inputs)
+        _refuse_other_kind(path, kind)
+
+
 @contextmanager
 def protect_file(path: StrPath, message: str) -> Iterator[None]:
     """Within the block, refuse with `message` any output that would change the file's content."""

@@ -8,6 +8,8 @@ from nifcat.corpus.carrying import Twin
 from nifcat.corpus.links import NIL, find_knowledge_base, list_knowledge_bases
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.protocols import Protocol
+from nifcat.entities.advice import list_gaps, suggest_resolve
+from nifcat.entities.knowledge import Knowledge
 from nifcat.formats.nif import keys
 from nifcat.runtime.feedback import notify, pluralize
 from nifcat.scoring.entrants import Entrant
@@ -33,8 +35,10 @@ class Comparison:
     ) -> None:
         self.settings = settings
         self.measure = load_measures()[settings.measure]()
-        self.gold = self.measure.prepare(gold, is_gold=True)
-        self.systems = [self.measure.prepare(system, is_gold=False) for system in systems]
+        prepared = [self.measure.prepare(gold, is_gold=True)]
+        prepared += [self.measure.prepare(system, is_gold=False) for system in systems]
+        self.knowledge = Knowledge.of(prepared, settings.entity_files, wiki)
+        self.gold, *self.systems = map(self.knowledge.apply, prepared)
         self._entrants = [Entrant(self.gold, system, keep_going) for system in self.systems]
         self.documents = self._list_documents()
         """The gold documents, with any that the gold standard has without listing them."""
@@ -47,7 +51,6 @@ class Comparison:
         self.coverages: list[Coverage] = []
         self._check_documents()
         if self.measure.compares_entities:
-            self._join_equal_entities(wiki)
             self._check_knowledge_bases()
 
     def _list_documents(self) -> list[Document]:
@@ -70,25 +73,10 @@ class Comparison:
             self.coverages.append(coverage)
         check_coverages(self.coverages, by_corpus=self.settings.by == "corpus")
 
-    def _join_equal_entities(self, wiki: str) -> None:
-        if not self.settings.same_as:
-            return
-        # Only this needs numpy, which takes long to load.
-        from nifcat.entities.same_as import find_equalities
-
-        in_use = {entity for entities in self._entities for entity in entities.values()}
-        representatives, known = find_equalities(self.settings.same_as, in_use, wiki)
-        for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
-            entrant.check_mapping(self._entities[0], entities, known)
-        self._entities = [
-            {link: representatives[entity] for link, entity in entities.items()}
-            for entities in self._entities
-        ]
-
     @cached_property
     def knowledge_bases(self) -> set[str]:
         """Those that the gold standard links to."""
-        return list_knowledge_bases(self._entities[0].values())
+        return self.gold.knowledge_bases()
 
     @cached_property
     def foreign_bases(self) -> list[set[str]]:
@@ -98,18 +86,27 @@ class Comparison:
         return [list_knowledge_bases(e.values()) - self.knowledge_bases for e in self._entities[1:]]
 
     def _check_knowledge_bases(self) -> None:
-        for system, entities in zip(self.systems, self._entities[1:], strict=True):
-            bases = [find_knowledge_base(e) for e in set(entities.values()) if e != NIL]
-            check_knowledge_bases(self.gold.name, system.name, self.knowledge_bases, set(bases))
+        gold, known = self.gold, self.gold.equalities.known
+        command = suggest_resolve([gold, *self.systems])
+        for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
+            system = entrant.corpus
+            if gold.equalities.signature:
+                entrant.check_mapping(command)
+            check_knowledge_bases(
+                gold.name, system.name, self.knowledge_bases, system.knowledge_bases(), command
+            )
+            distinct = set(entities.values()) - {NIL}
+            bases = map(find_knowledge_base, distinct - known)
             foreign = sum(base not in self.knowledge_bases for base in bases)
-            if self.knowledge_bases and 2 * foreign > len(bases):
+            if self.knowledge_bases and 2 * foreign > len(distinct):
                 notify(
-                    f"Most entities of {system.name} are in knowledge bases that {self.gold.name} "
-                    "never links to. See --same-as."
+                    f"Most entities of {system.name} are in knowledge bases that {gold.name} "
+                    "never links to. See --entities and --same-as."
                 )
 
     def list_caveats(self) -> Iterator[str]:
         """What only the files can tell, beyond the caveats of `coverages`."""
+        yield from list_gaps([self.gold, *self.systems], self.knowledge)
         for corpus in (self.gold, *self.systems):
             if doubtful := corpus.repairs["as-written"]:
                 mentions = pluralize(doubtful, "doubtful mention")

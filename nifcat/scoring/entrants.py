@@ -1,11 +1,11 @@
 """One system as it is held against a gold standard in files: its documents, and whether it fits."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 
 from nifcat.corpus.carrying import Twin
-from nifcat.corpus.links import NIL, find_knowledge_base, list_knowledge_bases
+from nifcat.corpus.links import NIL, find_knowledge_base, is_well_known, list_knowledge_bases
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.naming import qualify_document_id
 from nifcat.corpus.pairing import join_twins, pair_documents
@@ -93,13 +93,10 @@ class Entrant:
         own = ((iri, *span) for iri, d in self.documents.items() for span in _collect_spans(d))
         check_ends(self._gold.name, self.corpus.name, gold, own)
 
-    def check_mapping(
-        self, gold_entities: Mapping[str, str], entities: Mapping[str, str], known: set[str]
-    ) -> None:
-        """Across knowledge bases, two links that the mapping does not know may well be equal.
-
-        The entities are those of the links before any mapping, and `known` those that it has.
-        """
+    def check_mapping(self, resolve_command: str) -> None:
+        """Across knowledge bases, two links that the mapping does not know may well be equal."""
+        gold_entities, entities = self._gold.own_entities(), self.corpus.own_entities()
+        known = self._gold.equalities.known
         if _find_main_base(gold_entities) == _find_main_base(entities):
             return
         undecided = sorted(
@@ -111,10 +108,13 @@ class Entrant:
         )
         if undecided:
             named = "; ".join(f"{one} and {other}" for one, other in undecided[:LINKS_TO_NAME])
+            remedy = "Add them, or map one of each pair to NIL if it has no equal."
+            if all(is_well_known(link) for pair in undecided for link in pair):
+                remedy += f" To look them up for --entities, run: {resolve_command}"
             raise MismatchError(
                 f"{self._gold.name} and {self.corpus.name} link to different knowledge bases, and "
                 f"the mapping has neither link of {pluralize(len(undecided), 'pair')} on the same "
-                f"mention: {named}. Add them, or map one of each pair to NIL if it has no equal."
+                f"mention: {named}. {remedy}"
             )
 
 
@@ -141,7 +141,7 @@ def _find_main_base(entities: Mapping[str, str]) -> str | None:
 
 
 def _find_undecided(
-    twin: Twin, gold_entities: Mapping[str, str], entities: Mapping[str, str], known: set[str]
+    twin: Twin, gold_entities: Mapping[str, str], entities: Mapping[str, str], known: Set[str]
 ) -> Iterator[tuple[str, str]]:
     labels = group_by_span(twin.reference.annotations)
     for span, answers in group_by_span(select_answers(twin.carried.annotations)).items():

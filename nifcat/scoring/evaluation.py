@@ -68,7 +68,7 @@ class Evaluation:
         """The files that were read, which no output may replace."""
         sets = [self.comparison.gold, *self.comparison.systems] if self.comparison else []
         weights = [self.settings.weights] if self.settings.weights else []
-        return [*(f for corpus in sets for f in corpus.inputs), *self.settings.same_as, *weights]
+        return [*(file for corpus in sets for file in corpus.inputs), *weights]
 
     @property
     def has_benchmarks(self) -> bool:

@@ -86,7 +86,7 @@ def evaluate(
     with pause_collector():
         if endpoint:
             names = [str(name) for name in (gold, *systems)]
-            counted = _count_on_endpoint(endpoint, names, settings, reading.vocabulary)
+            counted = _count_on_endpoint(endpoint, names, settings, read_options)
         else:
             reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
             counted = _count_in_files(reference, others, settings, reading)
@@ -100,6 +100,7 @@ def describe_gold(comparison: Comparison) -> GoldFacts:
         name=gold.name,
         fingerprint=compute_fingerprint(gold),
         suggestions=gold.suggestions,
+        joined_by=gold.equalities.signature,
         unplaced=gold.unplaced,
         protocols=group_protocols(
             (comparison.get_protocol(document), document.corpus or gold.name)
@@ -132,18 +133,27 @@ def _count_in_files(
 
 
 def _count_on_endpoint(
-    endpoint: "Endpoint | str", names: list[str], settings: Settings, vocabulary: Vocabulary
+    endpoint: "Endpoint | str", names: list[str], settings: Settings, options: ReadOptions
 ) -> _Counted:
     # The libraries for the network take long to load.
     from nifcat.scoring.published import PublishedComparison
+    from nifcat.scoring.published_sets import are_joined_alike
     from nifcat.sparql.endpoint import connect
+    from nifcat.sparql.fetching import fetch_corpus
 
+    reading = start_reading(options)
+    vocabulary = reading.vocabulary
     if len(names) < 2:
         raise SettingError("give at least one system after the gold standard.")
     settings.check_for_endpoint()
     store, weights = connect(endpoint), load_weights(settings.weights, vocabulary)
     gold, *systems = store.find(names, vocabulary.graphs())
     check_set_names([system["name"] for system in systems])
+    signature = settings.entity_files.signature
+    if signature and not are_joined_alike([gold, *systems], signature):
+        # The keys in the store know nothing of these equalities, so the sets are counted here.
+        reference, *others = (fetch_corpus(store, about, options) for about in (gold, *systems))
+        return _count_in_files(reference, others, settings, reading)
     comparison = PublishedComparison(store, gold, systems, vocabulary, settings.by == "corpus")
     return _Counted(
         gold=comparison.describe_gold(),

@@ -12,6 +12,8 @@ class GoldFacts:
     name: str
     fingerprint: str
     suggestions: int
+    joined_by: str
+    """The signature of the files that made entities equal."""
     unplaced: int
     protocols: dict[Protocol, list[str]]
     """Each protocol in use, as the settings changed it, with the corpora that it is used for."""

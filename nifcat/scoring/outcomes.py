@@ -1,8 +1,9 @@
 """What became of every gold mention and every prediction, by the verdicts that the tables count."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from nifcat.corpus.links import NIL
@@ -10,6 +11,7 @@ from nifcat.corpus.model import Annotation
 from nifcat.corpus.words import Span
 from nifcat.formats.nif.keys import UNPLACED
 from nifcat.runtime.errors import SettingError
+from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.sides import Side, Sides, get_written_span, group_by_span
 from nifcat.scoring.verdicts import Verdict, judge_documents
@@ -41,6 +43,9 @@ class Outcome(NamedTuple):
     accepted: list[str]
     """For a wrong link on an optional label or on a part: the links that would have been right."""
     corpus: str
+    gold_names: list[str]
+    """The label of each of the `gold` or `accepted` links, or the link itself if it has none."""
+    predicted_names: list[str]
 
 
 @dataclass
@@ -65,6 +70,7 @@ def outcomes(evaluation: Evaluation) -> Iterator[Outcome]:
     comparison = evaluation.comparison
     if comparison is None:
         raise SettingError("listing errors needs the files, and cannot run on an endpoint.")
+    name_link = _make_namer(comparison)
     for sides, by_system in judge_documents(comparison):
         for name, system, verdicts in zip(
             evaluation.systems, sides.systems, by_system, strict=True
@@ -72,7 +78,21 @@ def outcomes(evaluation: Evaluation) -> Iterator[Outcome]:
             cases = list(_CaseMaker(sides.gold, system).make_cases(verdicts))
             if comparison.measure.has_spans:
                 _mark_wrong_spans(cases, sides.gold, system)
-            yield from sorted(_make_outcome(evaluation, name, sides, case) for case in cases)
+            yield from sorted(
+                _make_outcome(evaluation, name, sides, case, name_link) for case in cases
+            )
+
+
+def _make_namer(comparison: Comparison) -> Callable[[str], str]:
+    sets = comparison.gold, *comparison.systems
+    followed = replace(comparison.gold, same_as={k: v for c in sets for k, v in c.same_as.items()})
+
+    @cache
+    def name_link(link: str) -> str:
+        is_nil = followed.find_entity(link) == NIL
+        return NIL if is_nil else comparison.knowledge.name_link(followed, link) or link
+
+    return name_link
 
 
 class _CaseMaker:
@@ -128,7 +148,9 @@ def _mark_wrong_spans(cases: list[_Case], gold: Side, system: Side) -> None:
             still_open[entity] = [*earlier, case]
 
 
-def _make_outcome(evaluation: Evaluation, system: str, sides: Sides, case: _Case) -> Outcome:
+def _make_outcome(
+    evaluation: Evaluation, system: str, sides: Sides, case: _Case, name_link: Callable[[str], str]
+) -> Outcome:
     document, vocabulary = sides.document, evaluation.vocabulary
 
     def list_links(annotations: list[Annotation]) -> list[str]:
@@ -141,6 +163,8 @@ def _make_outcome(evaluation: Evaluation, system: str, sides: Sides, case: _Case
     is_placed = case.shown.link != UNPLACED
     text = (document.text or "") if is_placed else ""
     begin, end = get_written_span(case.shown) if is_placed else (0, 0)
+    gold = list_links(case.labels) if case.is_gold_mention else []
+    predicted, accepted = list_links(case.answers), list_links(case.accepted)
     return Outcome(
         system=system,
         document=document.iri,
@@ -150,10 +174,12 @@ def _make_outcome(evaluation: Evaluation, system: str, sides: Sides, case: _Case
         before=text[max(0, begin - AROUND) : begin],
         mention=case.shown.anchor or text[begin:end],
         after=text[end : end + AROUND],
-        gold=list_links(case.labels) if case.is_gold_mention else [],
-        predicted=list_links(case.answers),
+        gold=gold,
+        predicted=predicted,
         categories=list_categories(case.labels),
         correct_categories=list_categories(case.chosen),
-        accepted=list_links(case.accepted),
+        accepted=accepted,
         corpus=document.corpus or evaluation.gold,
+        gold_names=list(map(name_link, gold or accepted)),
+        predicted_names=list(map(name_link, predicted)),
     )

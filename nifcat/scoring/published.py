@@ -8,13 +8,14 @@ from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.pairing import pair_documents
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.entities.advice import format_resolve_command
 from nifcat.runtime.errors import MismatchError
 from nifcat.runtime.feedback import track_step
 from nifcat.scoring import refusals
 from nifcat.scoring.counting import Counts, build_counting_queries, choose_degrees, collect_counts
 from nifcat.scoring.counting_units import Unit
 from nifcat.scoring.gold_facts import GoldFacts, group_protocols
-from nifcat.scoring.published_sets import PublishedDocument, PublishedSet
+from nifcat.scoring.published_sets import PublishedDocument, PublishedSet, are_joined_alike
 from nifcat.scoring.query_files import build_query, leave_out_needless
 from nifcat.scoring.settings import Settings
 from nifcat.scoring.weights import Weights
@@ -40,6 +41,12 @@ class PublishedComparison:
         self._gold = PublishedSet(endpoint, gold, vocabulary)
         self._systems = [PublishedSet(endpoint, system, vocabulary) for system in systems]
         with track_step(f"Comparing the sets on {endpoint}"):
+            if not are_joined_alike([gold, *systems]):
+                raise MismatchError(
+                    "these sets were published with different --entities or --same-as, or with "
+                    "files that lack some of their links. Pass --entities entities.ttl, after:"
+                    f"\n  {self._suggest_resolve()}"
+                )
             self._gold_by_key = {published.key: published for published in self._gold.documents}
             self._units = {p.key: self._make_unit(p.document) for p in self._gold.documents}
             self.coverages = list(map(self._check_system, self._systems))
@@ -52,6 +59,7 @@ class PublishedComparison:
             name=gold.name,
             fingerprint=gold.fingerprint,
             suggestions=gold.suggestions,
+            joined_by=gold.joined_by,
             unplaced=_sum_unplaced(gold.documents),
             protocols=group_protocols((protocols[unit.protocol], unit.corpus) for unit in units),
         )
@@ -71,6 +79,10 @@ class PublishedComparison:
         with track_step(f"Counting on {self._endpoint}"):
             answers = run_nested_queries(self._endpoint, queries, [self._gold.graph, *systems])
         return collect_counts((row for a in answers for row in a.rows), systems, units, {})
+
+    def _suggest_resolve(self) -> str:
+        names = [published.name for published in (self._gold, *self._systems)]
+        return format_resolve_command([*names, "--endpoint", str(self._endpoint)])
 
     def _is_used(self, term: str) -> bool:
         graphs = [published.graph for published in (self._gold, *self._systems)]
@@ -115,7 +127,8 @@ class PublishedComparison:
         names = self._gold.name, system.name
         if refusals.may_have_shifted_ends(totals["spans"], totals["exact"]):
             refusals.check_ends(*names, self._gold.fetch_spans(), system.fetch_spans())
-        refusals.check_knowledge_bases(*names, self._gold.knowledge_bases, system.knowledge_bases)
+        bases = self._gold.knowledge_bases, system.knowledge_bases
+        refusals.check_knowledge_bases(*names, *bases, self._suggest_resolve())
         return coverage
 
     def _ask_to_publish_together(self, system: PublishedSet, problem: str) -> MismatchError:

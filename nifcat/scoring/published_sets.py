@@ -1,6 +1,8 @@
 """What is asked of an endpoint about one set, to check that it fits another."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from nifcat.corpus.model import Annotation, Document, Segment
@@ -22,6 +24,19 @@ class PublishedDocument(NamedTuple):
     """Whether it was paired with another set's document when it was published."""
 
 
+def are_joined_alike(sets: Sequence[Row], signature: str | None = None) -> bool:
+    """Whether equal entities have equal keys in these sets, of which the first is the gold.
+
+    They must have been published with the same files, which have the `signature` if one is given.
+    Two links in different knowledge bases that those files both lack could still be equal.
+    """
+    signatures = {about.get("joinedBy", "") for about in sets}
+    if len(signatures) > 1 or (signature and signatures != {signature}):
+        return False
+    in_gold, *in_systems = (about.get("unmappedBases", "").split() for about in sets)
+    return all(one == other for bases in in_systems for one, other in product(in_gold, bases))
+
+
 class PublishedSet:
     def __init__(self, endpoint: Endpoint, about: Row, vocabulary: Vocabulary) -> None:
         """`about` is the set's row among the `Endpoint.sets`."""
@@ -30,6 +45,7 @@ class PublishedSet:
         self.fingerprint = about["fingerprint"]
         self.suggestions = int(about.get("suggestions", 0))
         self.knowledge_bases = set(about.get("knowledgeBases", "").split())
+        self.joined_by = about.get("joinedBy", "")
         self.has_word_keys = "hasWordKeys" in about
         self.omits_empty_documents = "omitsEmptyDocuments" in about
         self._endpoint = endpoint

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from nifcat.corpus.links import is_wikimedia
 from nifcat.corpus.model import Document
 from nifcat.rdf.namespaces import DOCUMENTS
 from nifcat.runtime.errors import MismatchError
@@ -104,13 +105,21 @@ def _have_same_address(gold: Document, own: Document) -> bool:
     return gold.iri == own.iri and not gold.iri.startswith(DOCUMENTS)
 
 
-def check_knowledge_bases(gold: str, system: str, in_gold: set[str], in_system: set[str]) -> None:
-    if in_gold and in_system and in_gold.isdisjoint(in_system):
-        raise MismatchError(
-            f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
-            f"{', '.join(sorted(in_system)[:3])}, so no link could match. Pass --same-as "
-            "FILE with a mapping between them, or --kb if titles are in another language."
+def check_knowledge_bases(
+    gold: str, system: str, in_gold: set[str], in_system: set[str], resolve_command: str
+) -> None:
+    if not in_gold or not in_system or not in_gold.isdisjoint(in_system):
+        return
+    problem = (
+        f"{gold} links to {', '.join(sorted(in_gold)[:3])} and {system} to "
+        f"{', '.join(sorted(in_system)[:3])}, so no link could match. Pass --same-as FILE with a "
+        "mapping between them, or --kb if titles are in another language."
+    )
+    if all(any(map(is_wikimedia, bases)) for bases in (in_gold, in_system)):
+        problem += (
+            f" Or look the entities up, and then add --entities entities.ttl:\n  {resolve_command}"
         )
+    raise MismatchError(problem)
 
 
 def may_have_shifted_ends(spans: int, exact: int) -> bool:

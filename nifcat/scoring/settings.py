@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Literal, TypedDict, get_args
 
+from nifcat.entities.entity_files import EntityFiles, Paths
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.output import StrPath
 
@@ -15,6 +16,7 @@ Spans = Literal["exact", "words"]
 Slicing = Literal["corpus", "document", "type", "combination"]
 
 _SETTINGS_FOR_ENDPOINTS = {"alphas", "sweep", "weights", "degree", "macro", "resamples", "seed"}
+_SETTINGS_FOR_ENDPOINTS |= {"entities", "same_as", "labels"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,8 +44,12 @@ class Settings:
     """Average the ratios over documents."""
     threshold: float | None = None
     """Leave out predictions whose confidence is below this."""
-    same_as: Sequence[StrPath] = ()
+    entities: Paths = ()
+    """What `resolve` wrote. It makes links equal, and gives entities their names."""
+    same_as: Paths = ()
     """Files that make links equal: owl:sameAs or redirect triples, SSSOM, or two columns."""
+    labels: Paths = ()
+    """Files that give entities their names: rdfs:label triples, or two columns."""
     only: Sequence[str] = ()
     """Keep the gold annotations with one of these categories, in each dimension that they name."""
     exclude: Sequence[str] = ()
@@ -66,8 +72,8 @@ class Settings:
         self._check_numbers()
         if self.sweep and (self.weights or self.macro):
             raise SettingError("--sweep varies α, so it goes with neither --weights nor --macro.")
-        if any(isinstance(value, str) for value in (self.same_as, self.only, self.exclude)):
-            raise SettingError("same_as, only and exclude each take a list.")
+        if any(isinstance(value, str) for value in (self.only, self.exclude)):
+            raise SettingError("only and exclude each take a list.")
 
     def _check_numbers(self) -> None:
         if not isinstance(self.alphas, Iterable):
@@ -82,6 +88,10 @@ class Settings:
             raise SettingError("resamples must lie between 100 and 1,000,000.")
         if self.seed < 0:
             raise SettingError("the seed must not be negative.")
+
+    @property
+    def entity_files(self) -> EntityFiles:
+        return EntityFiles.gather(self.entities, self.same_as, self.labels)
 
     @property
     def fuzzy_alphas(self) -> list[float | None]:
@@ -121,7 +131,9 @@ class SettingOptions(TypedDict, total=False):
     degree: Degree
     macro: bool
     threshold: float | None
-    same_as: Sequence[StrPath]
+    entities: Paths
+    same_as: Paths
+    labels: Paths
     only: Sequence[str]
     exclude: Sequence[str]
     by: Slicing | None

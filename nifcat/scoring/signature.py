@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.runtime.digests import digest, hash_file
+from nifcat.runtime.digests import digest
 from nifcat.runtime.version import __version__
 from nifcat.scoring.gold_facts import GoldFacts
 from nifcat.scoring.settings import Settings
@@ -40,7 +40,7 @@ def format_signature(
         "threshold": None if settings.threshold is None else float(settings.threshold),
         "only": name_categories(settings.only),
         "except": name_categories(settings.exclude),
-        "same-as": "+".join(hash_file(file)[:8] for file in settings.same_as),
+        **dict(part.split(":") for part in gold.joined_by.split("|") if part),
         "by": settings.by,
         "resamples": settings.resamples if settings.intervals else None,
         "seed": settings.seed if settings.intervals else None,

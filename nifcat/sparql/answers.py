@@ -28,6 +28,8 @@ class Answer:
     bindings: list[Binding] = field(default_factory=list)
     truth: bool | None = None
     triples: list[Triple] | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    """The labels that a table shows beside IRIs that say nothing to people, such as Q-numbers."""
 
     @classmethod
     def of_json(cls, content: bytes | str) -> "Answer":

@@ -1,14 +1,20 @@
-"""Authenticated requests to a triplestore. Credentials come from the environment or ~/.netrc."""
+"""Requests to a triplestore or a wiki. Credentials come from the environment or ~/.netrc."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import requests
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
 from nifcat.runtime.errors import ServiceError, SettingError
-from nifcat.runtime.network import describe_failure, open_session, redact_url, scrub_secrets
+from nifcat.runtime.network import (
+    USER_AGENT,
+    describe_failure,
+    open_session,
+    redact_url,
+    scrub_secrets,
+)
 from nifcat.runtime.retries import TransientError, call_with_retries, is_transient, read_retry_after
 
 CONNECT_SECONDS = 10
@@ -24,16 +30,39 @@ class _BearerAuth(AuthBase):
         return request
 
 
-class Connection:
-    """A session with one store. It learns from the first 401 whether to use Basic or Digest."""
+class _NoAuth(AuthBase):
+    def __call__(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        return request
 
-    def __init__(self) -> None:
-        token = os.environ.get("NIFCAT_TOKEN", "").strip()
+
+class Connection:
+    """A session with one server. It learns from the first 401 whether to use Basic or Digest.
+
+    An `anonymous` one never sends credentials.
+    """
+
+    def __init__(
+        self,
+        *,
+        user_agent: str = USER_AGENT,
+        anonymous: bool = False,
+        answer_seconds: float = ANSWER_SECONDS,
+    ) -> None:
+        token = "" if anonymous else os.environ.get("NIFCAT_TOKEN", "").strip()
         if not (token.isascii() and token.isprintable()):
             raise SettingError("NIFCAT_TOKEN holds characters that a header cannot.")
+        self.user_agent = user_agent
+        self._anonymous = anonymous
+        self._timeout = CONNECT_SECONDS, answer_seconds
         self._session = open_session()
+        self._session.headers["User-Agent"] = user_agent
         # While the session has no `auth`, requests looks for the host in ~/.netrc.
-        self._session.auth = _BearerAuth(token) if token else None
+        if token or anonymous:
+            self._session.auth = _BearerAuth(token) if token else _NoAuth()
+
+    def get(self, url: str, params: Mapping[str, str]) -> requests.Response:
+        """Return the successful response, or raise a `ServiceError` that shows no secret."""
+        return self._send(url, partial(self._session.get, params=params), retry=True)
 
     def post(
         self,
@@ -44,17 +73,15 @@ class Connection:
         params: Mapping[str, str] | None = None,
         retry: bool = True,
     ) -> requests.Response:
-        """Return the successful response, or raise a `ServiceError` that shows no secret."""
-        # A redirect would turn the POST into a GET, which then seems to succeed.
-        send = partial(
-            self._session.post,
-            url,
-            data=data,
-            headers=headers,
-            params=params,
-            timeout=(CONNECT_SECONDS, ANSWER_SECONDS),
-            allow_redirects=False,
-        )
+        """Like `get`. Pass `retry=False` if sending it twice could do harm."""
+        method = partial(self._session.post, data=data, headers=headers, params=params)
+        return self._send(url, method, retry)
+
+    def _send(
+        self, url: str, method: Callable[..., requests.Response], retry: bool
+    ) -> requests.Response:
+        # A redirect would turn a POST into a GET, which then seems to succeed.
+        send = partial(method, url, timeout=self._timeout, allow_redirects=False)
 
         def attempt() -> requests.Response:
             try:
@@ -63,6 +90,11 @@ class Connection:
                     response = send()
             except requests.RequestException as error:
                 raise TransientError(describe_failure(error)) from None
+            if response.status_code in (401, 403) and not self._anonymous:
+                raise ServiceError(
+                    f"HTTP {response.status_code}, access refused. "
+                    "Set NIFCAT_USER and NIFCAT_PASSWORD, or NIFCAT_TOKEN."
+                )
             _check_status(response)
             return response
 
@@ -94,8 +126,6 @@ def _check_status(response: requests.Response) -> None:
 
 def _describe_refusal(response: requests.Response) -> str:
     status = f"HTTP {response.status_code}"
-    if response.status_code in (401, 403):
-        return f"{status}, access refused. Set NIFCAT_USER and NIFCAT_PASSWORD, or NIFCAT_TOKEN."
     if response.is_redirect:
         return f"{status}, moved to {redact_url(response.headers['Location'])}. Give that address."
     # Virtuoso repeats the whole query after its explanation.

@@ -9,12 +9,11 @@ from collections.abc import Sequence
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from nifcat.rdf.namespaces import PREFIXES
-from nifcat.rdf.terms import format_iri
+from nifcat.rdf.namespaces import PREFIXES, expand_term
 from nifcat.sparql import syntax
 from nifcat.sparql.answers import Answer
 from nifcat.sparql.endpoint import Endpoint
-from nifcat.sparql.paging import format_term
+from nifcat.sparql.fetching import fetch_triples
 
 
 def run_nested_queries(
@@ -26,16 +25,13 @@ def run_nested_queries(
     terms = ", ".join(sorted({term for query in queries for term in _list_terms(query)}))
     store = Store()
     for graph in graphs:
-        pattern = f"GRAPH {format_iri(graph)} {{ ?s ?p ?o }} FILTER(?p IN ({terms}))"
-        found = endpoint.query(syntax.add_prefixes(f"SELECT ?s ?p ?o WHERE {{ {pattern} }}"))
-        lines = (" ".join(format_term(row[name]) for name in "spo") for row in found.bindings)
-        text = "".join(f"{line} .\n" for line in lines)
-        store.load(text, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)
+        triples = fetch_triples(endpoint, graph, f"?p IN ({terms})")
+        store.load(triples, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)
     return [Answer.of(store.query(query)) for query in queries]
 
 
 def _list_terms(query: str) -> set[str]:
-    """The prefixed names in a query, among which are all the properties that it reads."""
+    """The terms that a query names by a prefix. All the properties that it reads are among them."""
     code = syntax.mask_literals(query)
     names = {found[0] for found in re.finditer(r"\b(\w+):\w+", code) if found[1] in PREFIXES}
-    return names | ({"rdf:type"} if re.search(r"\sa\s", code) else set())
+    return set(map(expand_term, names | ({"rdf:type"} if re.search(r"\sa\s", code) else set())))

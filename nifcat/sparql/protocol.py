@@ -8,7 +8,8 @@ from pyoxigraph import RdfFormat, Triple, parse
 from requests import Response
 
 from nifcat.runtime.errors import ServiceError
-from nifcat.runtime.network import USER_AGENT, redact_url
+from nifcat.runtime.network import redact_url
+from nifcat.runtime.retries import TransientError
 from nifcat.sparql.answers import Answer
 from nifcat.sparql.connection import Connection
 from nifcat.sparql.syntax import split_query
@@ -22,7 +23,7 @@ class _ConnectedWrapper(SPARQLWrapper.SPARQLWrapper):
     """
 
     def __init__(self, url: str, connection: Connection) -> None:
-        super().__init__(url, agent=USER_AGENT)
+        super().__init__(url, agent=connection.user_agent)
         self._connection = connection
         self.setMethod(SPARQLWrapper.POST)
         self.setOnlyConneg(True)
@@ -64,7 +65,7 @@ class QueryClient:
             answer = Answer.of_json(response.content)
             row_cap = int(response.headers.get("X-SPARQL-MaxRows", 0))
         except (ValueError, KeyError, TypeError):
-            raise ServiceError(f"{self} did not answer with whole SPARQL results.") from None
+            raise TransientError(f"{self} did not answer with whole SPARQL results.") from None
         return Page(answer, row_cap if 0 < row_cap <= len(answer.bindings) else None)
 
     def fetch_triples(self, query: str, graphs: Sequence[str] = ()) -> list[Triple]:

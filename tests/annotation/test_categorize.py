@@ -9,7 +9,7 @@ import pytest
 import nifcat
 from nifcat.annotation import analysis, english
 from nifcat.annotation.classifier import MODEL_FILE
-from nifcat.annotation.name_matching import find_relation
+from nifcat.entities.name_matching import find_relation
 from tests.support.basics import FEL, run, run_json
 
 pytestmark = pytest.mark.usefixtures("example")

@@ -79,8 +79,13 @@ class _Writer:
             clauses.append(f"nifcat:suggestions {suggestions}")
         if corpus.omits_empty_documents:
             clauses.append("nifcat:omitsEmptyDocuments true")
-        for base in sorted(list_knowledge_bases(corpus.entities().values())):
+        for base in sorted(corpus.knowledge_bases()):
             clauses.append(f"nifcat:knowledgeBase {format_literal(base)}")
+        if corpus.equalities.signature:
+            clauses.append(f"nifcat:joinedBy {format_literal(corpus.equalities.signature)}")
+            unmapped = set(corpus.own_entities().values()) - corpus.equalities.known
+            for base in sorted(list_knowledge_bases(unmapped)):
+                clauses.append(f"nifcat:unmappedBase {format_literal(base)}")
         clauses += self._carried.format_clauses(corpus.descriptions.get(self._set, ()))
         return turtle.format_block(self._set, clauses)
 

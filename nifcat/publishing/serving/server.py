@@ -7,7 +7,8 @@ from typing import Unpack
 
 from werkzeug.serving import ForkingWSGIServer, WSGIRequestHandler
 
-from nifcat.formats.policy import ReadOptions
+from nifcat.entities.advice import learn_entities
+from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.pages.rendering import load_templates
 from nifcat.publishing.serving.app import create_app
@@ -29,7 +30,7 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     limits: Limits | None = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EntityOptions],
 ) -> None:
     """Serve a read-only SPARQL endpoint at `/sparql`, until interrupted.
 
@@ -40,10 +41,13 @@ def serve(
         raise NifcatError("serving needs Linux or macOS. Publish to a triplestore instead.")
     if not sets:
         raise SettingError("give at least one set to serve.")
+    files, read_options = split_entity_options(options)
     # The port is taken first, so that a busy one is reported before the sets are read.
     with _listen(host, port) as listener:
         with pause_collector():
-            app = create_app(read_all(sets, **options), limits or Limits())
+            corpora = read_all(sets, **read_options)
+            knowledge = learn_entities(corpora, files, read_options)
+            app = create_app(list(map(knowledge.describe, corpora)), limits or Limits())
         load_templates()
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
         server = ForkingWSGIServer(

@@ -6,6 +6,7 @@ const WRONG_ENTITY = data.kinds.indexOf("wrong entity");
 const PAGE = 100;
 const AROUND = 50;
 const labels = new Map(data.labels);
+const names = new Map(data.words.map((word, n) => [word, data.names[n]]));
 const $ = (selector) => document.querySelector(selector);
 const $$ = (selector) => [...document.querySelectorAll(selector)];
 
@@ -29,9 +30,8 @@ const slice = (doc, begin, end) =>
 const sign = (kind) => element("span", { className: `mark kind${kind}` }, SIGNS[kind]);
 
 function entity(iri) {
-  let name = iri.replace(/^.*?\/(wiki|resource|entity)\//, "").replace(/^.*\/NIL\/.*/, "NIL");
-  try { name = decodeURIComponent(name); } catch { /* It is shown as it is written. */ }
-  name = name.replaceAll("_", " ");
+  let name = names.get(iri);
+  if (name === iri) name = iri.replace(/^.*?\/(resource|entity)\//, "");
   const isWeb = /^https?:\/\//.test(iri) && name !== "NIL";
   return isWeb ? element("a", { href: iri, target: "_blank", rel: "noreferrer" }, name) : name;
 }

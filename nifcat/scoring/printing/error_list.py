@@ -19,7 +19,7 @@ def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:
     if suffix == ".jsonl":
         content = (json.dumps(row._asdict(), ensure_ascii=False) + "\n" for row in rows)
     elif suffix == ".csv":
-        cells = ([" ".join(v) if isinstance(v, list) else v for v in row] for row in rows)
+        cells = (list(map(_format_cell, Outcome._fields, row)) for row in rows)
         content = chain("\ufeff", format_csv_lines([Outcome._fields]), format_csv_lines(cells))
     else:
         raise OutputError(
@@ -27,3 +27,9 @@ def write_outcomes(evaluation: Evaluation, path: StrPath) -> None:
         )
     with open_output(path, evaluation.inputs, ERROR_LIST) as out:
         out.writelines(line.encode() for line in content)
+
+
+def _format_cell(column: str, value: object) -> object:
+    # Names have spaces of their own, and links and categories have none.
+    separator = " | " if column.endswith("_names") else " "
+    return separator.join(value) if isinstance(value, list) else value

@@ -53,7 +53,10 @@ def _choose_predictions(source: Source, builder: Builder, expect_predictions: bo
     if not _HAS_PREDICTIONS.search(source.text):
         return False
     role = builder.reading.role
-    if role == "system" or not _HAS_LABELS.search(source.text):
+    if not _HAS_LABELS.search(source.text):
+        return True
+    if role == "system":
+        builder.corpus.unread.add("labels")
         return True
     if role == "gold":
         return False

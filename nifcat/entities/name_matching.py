@@ -30,8 +30,8 @@ def strip_qualifier(label: str) -> str:
 @lru_cache(maxsize=1 << 16)
 def find_relation(mention: str, label: str) -> str:
     """The closest way in which the mention's words match the label's."""
-    said = _split_name(mention)
-    name, qualified = _split_name(strip_qualifier(label)), _split_name(label)
+    said = split_name(mention)
+    name, qualified = split_name(strip_qualifier(label)), split_name(label)
     letters, length = "".join(said.words), len(said.words)
     relations = {
         "equal": letters in ("".join(name.words), "".join(qualified.words)),
@@ -50,7 +50,7 @@ def find_relation(mention: str, label: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def _split_name(text: str) -> _NameParts:
+def split_name(text: str) -> _NameParts:
     plain = _ACCENTS_AND_DOTS.sub("", normalize("NFKD", text).casefold())
     all_words = tuple(re.findall(r"\w+", plain))
     words = tuple(word for word in all_words if word not in _SMALL_WORDS) or all_words

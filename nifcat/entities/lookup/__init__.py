@@ -1,0 +1,1 @@
+"""Looking entities up in Wikipedia and Wikidata. Only `nifcat resolve` does this."""
