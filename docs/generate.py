@@ -9,6 +9,7 @@ from nifcat.validation.rules import load_shapes
 
 ROOT = Path(__file__).parent.parent
 TOPICS = {"categories": "Categories", "files": "Files", "links": "Links", "nif": "Texts and spans"}
+TOPICS["names"] = "Entities, names and consistency"
 TOPICS["scoring"] = "Protocols, optional labels, parts and ranks"
 """The heading for each file in shapes/, where its name is not enough."""
 INTRODUCTION = """# Rules

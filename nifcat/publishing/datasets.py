@@ -10,6 +10,8 @@ from nifcat.corpus.carrying import Twin
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.naming import make_set_iri
 from nifcat.corpus.pairing import pair_if_possible
+from nifcat.entities.advice import learn_entities
+from nifcat.entities.entity_files import EntityFiles
 from nifcat.formats.files import SetFiles
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
@@ -20,7 +22,9 @@ from nifcat.rdf import turtle
 from nifcat.runtime.errors import NifcatError, SettingError
 from nifcat.runtime.feedback import pluralize
 from nifcat.scoring.statistics import Statistics, stats
+from nifcat.validation.checks import Checks
 from nifcat.validation.findings import Validation
+from nifcat.validation.rules import load_shapes
 from nifcat.validation.validator import validate
 
 _CUBE = ns.expand_term("qb:DataSet")
@@ -77,7 +81,7 @@ class Dataset:
 
 
 def prepare(
-    sets: Sequence[SetLike], base: str | None, force: bool, options: ReadOptions
+    sets: Sequence[SetLike], base: str | None, force: bool, files: EntityFiles, options: ReadOptions
 ) -> list[Dataset]:
     """The annotation sets in the order given, and then any cubes of scores."""
     if not sets:
@@ -86,6 +90,7 @@ def prepare(
     cubes = [None if isinstance(item, Corpus) else _read_cube(item, base) for item in located]
     annotated = [item for item, cube in zip(located, cubes, strict=True) if not cube]
     corpora = read_located(annotated, options, "first" if len(annotated) > 1 else "unknown")
+    corpora = list(map(learn_entities(corpora, files, options, portable=True).describe, corpora))
     datasets = [_prepare_set(corpus, corpora[0], base, force) for corpus in corpora]
     datasets += filter(None, cubes)
     slugs = Counter(dataset.slug.casefold() for dataset in datasets)
@@ -99,7 +104,9 @@ def prepare(
 
 def _prepare_set(original: Corpus, first: Corpus, base: str | None, force: bool) -> Dataset:
     corpus = original.renamed(base)
-    validation = validate(corpus)
+    # Only a violation stops a publication, so the other rules are not worth their time.
+    milder = [name for name, shape in load_shapes().items() if shape.rule.severity != "violation"]
+    validation = validate(corpus, checks=Checks(ignore=milder))
     if not validation.conforms and not force:
         raise InvalidDataError(corpus.name, validation)
     return Dataset(

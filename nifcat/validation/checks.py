@@ -23,6 +23,8 @@ class Checks:
     """Whether warnings fail the data too."""
     shapes: Collection[StrPath] = ()
     """Files of your own SHACL shapes, which pySHACL runs."""
+    accepted: StrPath | None = None
+    """A file that lists the findings which were judged fine. `accept` writes it."""
     engine: Engine = "sparql"
     """What runs nifcat's own shapes. `pyshacl` is the slow reference."""
 

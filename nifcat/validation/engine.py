@@ -13,9 +13,10 @@ from nifcat.sparql import embedded
 from nifcat.sparql.answers import Answer
 from nifcat.sparql.queries import Row
 from nifcat.validation.background import write_background
-from nifcat.validation.batch_terms import restore_blank_node
+from nifcat.validation.batch_terms import name_if_blank, restore_blank_node
 from nifcat.validation.batches import Batch, make_batches
-from nifcat.validation.findings import UnplacedFinding
+from nifcat.validation.findings import BLANK_VALUE, UnplacedFinding
+from nifcat.validation.index.writing import Index, IndexBatch
 from nifcat.validation.rules import WHOLE_SET, Shape
 from nifcat.validation.stand_ins import StandIn, read_stand_in
 
@@ -48,6 +49,18 @@ def check_graph(
     return set().union(*found.values())
 
 
+def check_index(index: Index, compiled: Sequence[CompiledShape]) -> set[UnplacedFinding]:
+    def run_on(batch: IndexBatch) -> tuple[set[UnplacedFinding], int]:
+        store = Store()
+        store.load(batch.turtle, RdfFormat.TURTLE, lenient=True)
+        found = [read_findings(shape, _select(store, q)) for shape, q in compiled]
+        return set().union(*found), batch.size
+
+    done = embedded.map_in_threads(run_on, index.write(name_if_blank))
+    tracked = track("Checking names", done, index.size, size=lambda result: result[1])
+    return set().union(*(found for found, _ in tracked))
+
+
 def run_queries(
     graph: Graph, compiled: Sequence[CompiledShape], vocabulary: Vocabulary
 ) -> Iterator[BatchRows]:
@@ -70,13 +83,21 @@ def run_queries(
                 store.load(swap.turtle, RdfFormat.TURTLE, lenient=True)
                 store.extend(swap.quads)
             for name, query in queries.items():
-                rows[name] = Answer.of(store.query(query)).rows
+                rows[name] = _select(store, query)
         return BatchRows(by_rule=rows, size=batch.size)
 
     # The units that nifcat writes have nifcat:inSet, and are counted with their spans.
     total = sum(ns.IN_SET not in node.layout.present for node in graph.nodes.values())
     done = embedded.map_in_threads(run_on, make_batches(graph))
     return track("Checking", done, total, size=lambda rows: rows.size)
+
+
+def _select(store: Store, query: str) -> list[Row]:
+    answer = Answer.of(store.query(query))
+    for value in (row["value"] for row in answer.bindings if "value" in row):
+        if value["type"] == "bnode" or restore_blank_node(value["value"]) != value["value"]:
+            value["value"] = BLANK_VALUE
+    return answer.rows
 
 
 def read_findings(shape: Shape, rows: Iterable[Row]) -> set[UnplacedFinding]:

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nifcat.corpus.links import normalize_link
+from nifcat.rdf.terms import format_literal, is_iri, read_value
+from nifcat.runtime.digests import digest
 from nifcat.validation.rules import SEVERITIES, Rule
+
+ID_LENGTH = 10
+BLANK_VALUE = "[]"
+"""Stands for any value that is a blank node, whose label differs from run to run."""
 
 
 class UnplacedFinding(NamedTuple):
@@ -18,6 +25,12 @@ class UnplacedFinding(NamedTuple):
     """The property at fault."""
     value: str | None = None
     """The value at fault."""
+
+    def guess_value_term(self) -> str | None:
+        """The value as a term, where the graph is not at hand to show what kind it was."""
+        if self.value is None or self.value == BLANK_VALUE:
+            return self.value
+        return f"<{self.value}>" if is_iri(self.value) else format_literal(self.value)
 
 
 class Excerpt(NamedTuple):
@@ -43,6 +56,18 @@ class Finding:
     path: str | None = None
     """The property at fault."""
     excerpt: Excerpt | None = None
+    value: str | None = None
+    """The value at fault, as an N-Triples term."""
+
+    @property
+    def id(self) -> str:
+        """A digest of its rule, its value and the text around it, by which it can be accepted.
+
+        It leaves out files, lines and offsets, so that it outlasts edits elsewhere.
+        """
+        place = "".join(self.excerpt) if self.excerpt else self.node or self.message
+        value = normalize_link(read_value(self.value)) if self.value else ""
+        return digest(f"{self.rule}\n{value}\n{' '.join(place.split())}", ID_LENGTH // 2)
 
 
 @dataclass
@@ -55,6 +80,8 @@ class Validation:
     checked: int
     """How many annotations were checked."""
     strict: bool = False
+    accepted: list[Finding] = field(default_factory=list)
+    """The warnings and notes that were judged fine, which are not among the `findings`."""
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)

@@ -65,6 +65,7 @@ class Locator:
                     message=finding.message,
                     path=finding.path,
                     excerpt=self._cut_excerpt(node) if node else None,
+                    value=self._find_value(finding, node) or finding.guess_value_term(),
                 )
             )
         return findings
@@ -108,8 +109,14 @@ class Locator:
         nodes = self._graph.nodes
         candidates = [node, *(nodes[unit] for unit in node[ns.UNIT] if unit in nodes)]
         holder = next((n for n in candidates if term in n.objects), node)
-        written = next((o for o in holder.objects if read_value(o) == finding.value), None)
-        return holder.find_ordinal(predicate=f"<{finding.path}>", value=written)
+        return holder.find_ordinal(f"<{finding.path}>", value=self._find_value(finding, holder))
+
+    def _find_value(self, finding: UnplacedFinding, node: Node | None) -> str | None:
+        """The value at fault as the file wrote it, if it is one of the node's own."""
+        if node is None or finding.value is None:
+            return None
+        terms = node[f"<{finding.path}>"] + node.objects
+        return next((term for term in terms if read_value(term) == finding.value), None)
 
     @cached_property
     def _corpus_places(self) -> Mapping[str, Place]:

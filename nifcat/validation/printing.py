@@ -15,7 +15,7 @@ from nifcat.validation.rules import Rule
 from nifcat.validation.sarif import format_sarif
 from nifcat.validation.w3c_report import format_w3c_report
 
-_BOLD, _GREEN, _RED = "1", "1;32", "1;31"
+_BOLD, _FAINT, _GREEN, _RED = "1", "2", "1;32", "1;31"
 _SEVERITY_STYLES = {"violation": _RED, "warning": "1;33", "info": "1;36"}
 _LONGEST_MESSAGE = 300
 _LONGEST_SPAN = 40
@@ -44,6 +44,7 @@ def format_findings(
 def _format_as_json(validation: Validation) -> str:
     findings: list[dict[str, Any]] = [
         {
+            "id": finding.id,
             "rule": finding.rule,
             "severity": finding.severity,
             "file": finding.file,
@@ -70,6 +71,10 @@ def _format_text(validation: Validation, limit: int, style: _Style) -> str:
         if rule.remedy:
             lines.append(f"  Remedy: {rule.remedy}")
         lines.append("")
+    if any(finding.severity != "violation" for finding in validation.findings):
+        lines.append("If a warning or a note is fine, --accept with its [id] keeps it quiet.")
+    if validation.accepted:
+        lines.append(f"Not shown: {pluralize(len(validation.accepted), 'accepted finding')}.")
     lines.append(_summarize(validation, style))
     return "\n".join(lines) + "\n"
 
@@ -77,7 +82,8 @@ def _format_text(validation: Validation, limit: int, style: _Style) -> str:
 def _describe_finding(finding: Finding, rule: Rule, style: _Style) -> Iterator[str]:
     place = f"{finding.file}:{finding.line}" if finding.line else finding.file
     message = _cut_middle(strip_controls(finding.message), _LONGEST_MESSAGE)
-    yield f"  {style(strip_controls(place), _BOLD)}: {message}"
+    its_id = "" if finding.severity == "violation" else " " + style(f"[{finding.id}]", _FAINT)
+    yield f"  {style(strip_controls(place), _BOLD)}: {message}{its_id}"
     if finding.excerpt:
         before, span, after = _fit_on_line(finding.excerpt)
         underline = style("^" * max(1, cell_len(span)), _SEVERITY_STYLES[rule.severity])

@@ -14,12 +14,14 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.files import find_files
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.rdflib_graphs import to_rdflib_graph
+from nifcat.rdf.namespaces import expand
 from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import InputError, Place
 from nifcat.runtime.feedback import track_step
 from nifcat.runtime.output import StrPath
 from nifcat.validation.background import write_background
-from nifcat.validation.findings import UnplacedFinding
+from nifcat.validation.findings import BLANK_VALUE, UnplacedFinding
+from nifcat.validation.index.writing import Index
 from nifcat.validation.rules import Rule, load_shapes, read_shapes_text
 
 _SEVERITIES = {str(SH.Warning): "warning", str(SH.Info): "info"}
@@ -39,8 +41,28 @@ def build_data_graph(graph: Graph, vocabulary: Vocabulary) -> rdflib.Graph:
     return to_rdflib_graph(graph, background)
 
 
-def check_bundled(data: rdflib.Graph, names: Collection[str]) -> set[UnplacedFinding]:
+def add_category_types(data: rdflib.Graph, vocabulary: Vocabulary) -> None:
+    """Make each annotation an instance of its categories, however the file gave them.
+
+    SHACL finds the instances of a class by `rdf:type` alone, so a user's shape that targets a
+    category would otherwise check nothing where files use `itsrdf:taClassRef` or an older tag.
+    """
+    for predicate in (RDF.type, rdflib.URIRef(expand("itsrdf:taClassRef"))):
+        for subject, stated in list(data.subject_objects(predicate)):
+            category = vocabulary.as_category(str(stated))
+            if category in vocabulary.categories:
+                data.add((subject, RDF.type, rdflib.URIRef(category)))
+
+
+def check_bundled(
+    data: rdflib.Graph, names: Collection[str], index: Index | None
+) -> set[UnplacedFinding]:
     """Run those of nifcat's own shapes that have these names."""
+    if index:
+        turtle = "\n".join(batch.turtle for batch in index.write(name_node=str))
+        data = data + to_rdflib_graph(
+            Graph.from_quads(parse(turtle, RdfFormat.TURTLE, lenient=True))
+        )
     shapes = rdflib.Graph().parse(data=read_shapes_text(), format="turtle")
     for name, shape in load_shapes().items():
         is_off = rdflib.Literal(name not in names)
@@ -85,6 +107,10 @@ def _run_pyshacl(data: rdflib.Graph, shapes: rdflib.Graph, origin: Place) -> lis
     return [_read_entry(report, result, shapes) for result in report.objects(None, SH.result)]
 
 
+def _read_value(value: rdflib.term.Node) -> str:
+    return BLANK_VALUE if isinstance(value, rdflib.BNode) else str(value)
+
+
 def _read_entry(
     report: rdflib.Graph, result: rdflib.term.Node, shapes: rdflib.Graph
 ) -> ReportEntry:
@@ -100,7 +126,7 @@ def _read_entry(
         message=min(map(str, report.objects(result, SH.resultMessage)), default=name),
         path=str(path) if isinstance(path, rdflib.URIRef) else None,
         # Where a query binds no ?value, SHACL reports the focus node as the value.
-        value=None if value is None or value == node else str(value),
+        value=None if value is None or value == node else _read_value(value),
     )
     rule = Rule(
         name=name,

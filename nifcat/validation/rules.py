@@ -19,7 +19,7 @@ SEVERITIES = ("violation", "warning", "info")
 Properties = dict[str, list[str]]
 """The objects of one subject, by predicate. Both are N-Triples terms."""
 
-_SPARQL_COMPONENT = expand("sh:SPARQLConstraintComponent")
+SPARQL_COMPONENT = expand("sh:SPARQLConstraintComponent")
 _CORE_COMPONENTS = {
     expand_term("sh:maxCount"): expand("sh:MaxCountConstraintComponent"),
     expand_term("sh:nodeKind"): expand("sh:NodeKindConstraintComponent"),
@@ -35,7 +35,7 @@ class Rule:
     summary: str = ""
     remedy: str = ""
     iri: str = ""
-    component: str = _SPARQL_COMPONENT
+    component: str = SPARQL_COMPONENT
     """The kind of SHACL constraint, which a W3C validation report has to name."""
 
 
@@ -115,7 +115,7 @@ def _read_rule(subject: str, properties: Properties) -> Rule:
         summary=_read_first(properties, "rdfs:comment"),
         remedy=_read_first(properties, "rule:remedy"),
         iri=iri,
-        component=next(components, _SPARQL_COMPONENT),
+        component=next(components, SPARQL_COMPONENT),
     )
 
 

@@ -27,6 +27,7 @@ def format_sarif(validation: Validation) -> str:
             "ruleId": finding.rule,
             "level": _LEVELS[finding.severity],
             "message": {"text": finding.message},
+            "partialFingerprints": {"nifcat/v1": finding.id},
             "locations": [{"physicalLocation": _describe_location(finding)}],
         }
         for finding in validation.findings
@@ -42,10 +43,9 @@ def format_sarif(validation: Validation) -> str:
 
 
 def _describe_location(finding: Finding) -> dict[str, Any]:
-    location: dict[str, Any] = {"artifactLocation": {"uri": _to_uri(finding.file)}}
-    if finding.line:
-        location["region"] = {"startLine": finding.line}
-    return location
+    # Code hosts drop a result with no region, so one about a whole file goes on its first line.
+    region = {"startLine": finding.line or 1}
+    return {"artifactLocation": {"uri": _to_uri(finding.file)}, "region": region}
 
 
 def _to_uri(file: str) -> str:

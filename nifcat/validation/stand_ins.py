@@ -26,14 +26,18 @@ class StandIn(Enum):
     """A part of the text that holds the span. See `windows.py`."""
     OVERLAP_GROUP = "OverlapGroup"
     """A context with no text and just a few linked spans. See `overlap_groups.py`."""
+    INDEX = "Index"
+    """In place of the whole graph, the facts that nifcat derives from it. See `index/`."""
 
 
 WINDOW_START = "rule:windowStart"
 """From a window to the offset at which it begins in the real text."""
 NEAR = "rule:near"
 """From a span to each group, other than its own, that has a span which it may overlap."""
+ENTRY = "rule:entry"
+"""From an annotation to what the index says of one of its links."""
 
-_NEEDED_TERMS = {StandIn.WINDOW: WINDOW_START, StandIn.OVERLAP_GROUP: NEAR}
+_NEEDED_TERMS = {StandIn.WINDOW: WINDOW_START, StandIn.OVERLAP_GROUP: NEAR, StandIn.INDEX: ENTRY}
 
 
 class Swap(NamedTuple):

@@ -1,21 +1,28 @@
 """Validating sets."""
 
+from collections.abc import Sequence
+from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.entities.entity_files import EntityFiles
+from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.assembling import parse_graphs, read_files
+from nifcat.formats.files import SetFiles
 from nifcat.formats.nif.graph import Graph, Repair
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import NO_ANNOTATIONS, ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, locate
+from nifcat.formats.reading import SetLike, format_read_options, locate
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import InputError, Place, SettingError
 from nifcat.runtime.memory import pause_collector
+from nifcat.validation.accepting import read_accepted, set_aside
 from nifcat.validation.checker import Checker
 from nifcat.validation.checks import Checks
 from nifcat.validation.findings import Finding, Validation, sort_findings
+from nifcat.validation.folders import find_sets
 from nifcat.validation.locating import Locator
 
 if TYPE_CHECKING:
@@ -35,10 +42,11 @@ def validate(
     *sets: SetLike,
     checks: Checks | None = None,
     endpoint: "Endpoint | str | None" = None,
-    **options: Unpack[ReadOptions],
+    **options: Unpack[EntityOptions],
 ) -> Validation:
     """Check each set against the shapes. Files are checked as written, not as repaired.
 
+    Each subfolder of a folder is checked too, as a set of its own.
     With an `endpoint`, which is an `Endpoint` or its query URL, the sets are the names of
     published sets, and the rules run there.
     A set with no annotations raises an `InputError`, since nothing in it could be checked.
@@ -46,36 +54,55 @@ def validate(
     if not sets:
         raise SettingError("give at least one set to validate.")
     checks = checks or Checks()
+    files, read_options = split_entity_options(options)
+    accepted = read_accepted(checks.accepted) if checks.accepted else set()
     if endpoint:
         # These load the HTTP libraries, which validating a file does not need.
         from nifcat.sparql.endpoint import connect
         from nifcat.validation.on_endpoint import validate_on_endpoint
 
-        vocabulary = start_reading(options).vocabulary
-        return validate_on_endpoint(connect(endpoint), [*map(str, sets)], checks, vocabulary)
-    checker = Checker(checks)
+        names = list(map(str, sets))
+        validation = validate_on_endpoint(connect(endpoint), names, checks, files, read_options)
+    else:
+        with pause_collector():
+            validation = _validate_here(sets, checks, files, read_options)
+    return set_aside(validation, accepted)
+
+
+def _validate_here(
+    sets: Sequence[SetLike], checks: Checks, files: EntityFiles, options: ReadOptions
+) -> Validation:
+    checker = Checker(checks, files, start_reading(options).wiki)
+    located = [item for source in sets for item in _locate_sets(source, options)]
     findings, checked = [], 0
-    with pause_collector():
-        for source in sets:
-            opened = _open_set(source, options)
-            found = []
-            for graph in opened.graphs:
-                unplaced = checker.check(graph, opened.vocabulary)
-                locator = Locator(graph, opened.place, opened.corpus)
-                found += locator.place_findings(unplaced, checker.rules, opened.vocabulary)
-            annotations = sum(map(_count_annotations, opened.graphs))
-            if not annotations:
-                _refuse_empty_set(opened.place, found)
-            findings += found
-            checked += annotations
+    for item in located:
+        opened = _open_set(item, options)
+        found = []
+        for graph in opened.graphs:
+            unplaced = checker.check(graph, opened.vocabulary)
+            locator = Locator(graph, opened.place, opened.corpus)
+            found += locator.place_findings(unplaced, checker.rules, opened.vocabulary)
+        annotations = sum(map(_count_annotations, opened.graphs))
+        if not annotations:
+            _refuse_empty_set(opened.place, found)
+        findings += found
+        checked += annotations
+    paths = (item.name if isinstance(item, Corpus) else str(item.path) for item in located)
+    checker.announce_gaps([*paths, *format_read_options(options)])
     return Validation(
         findings=sort_findings(findings), rules=checker.rules, checked=checked, strict=checks.strict
     )
 
 
-def _open_set(source: SetLike, options: ReadOptions) -> _OpenedSet:
+def _locate_sets(source: SetLike, options: ReadOptions) -> Sequence[Corpus | SetFiles]:
+    if isinstance(source, str | PathLike):
+        return find_sets(source, options)
+    return [locate(source, options)]
+
+
+def _open_set(located: Corpus | SetFiles, options: ReadOptions) -> _OpenedSet:
     """The triples of a set. A set that is not RDF is written as NIF, with its faults left in."""
-    located, reading = locate(source, options), start_reading(options)
+    reading = start_reading(options)
     if isinstance(located, Corpus):
         corpus, place = located, Place(located.name)
     elif located.is_rdf:

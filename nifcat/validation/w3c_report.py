@@ -3,7 +3,7 @@
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import format_literal
 from nifcat.validation.findings import Finding, Validation
-from nifcat.validation.rules import WHOLE_SET, Rule
+from nifcat.validation.rules import SPARQL_COMPONENT, WHOLE_SET, Rule
 
 
 def format_w3c_report(validation: Validation) -> str:
@@ -32,4 +32,7 @@ def _describe_result(finding: Finding, rule: Rule) -> list[str]:
         clauses.append(f"sh:sourceShape <{rule.iri}>")
     if finding.path:
         clauses.append(f"sh:resultPath <{finding.path}>")
+    # SHACL gives a count no value, and takes the focus node where a query names none.
+    if finding.value or rule.component == SPARQL_COMPONENT:
+        clauses.append(f"sh:value {finding.value or focus}")
     return clauses

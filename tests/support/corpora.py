@@ -21,7 +21,10 @@ def generate(annotations, per_document=25, seed=7):
     words = [
         "".join(rng.choices(rng.choice(ALPHABETS), k=rng.randint(2, 9))) for _ in range(20_000)
     ]
-    links = [parse_link(f"{rng.choice(words)} {n}") for n in range(max(100, annotations // 10))]
+    # Each name has five entities, as Mercury has a planet and an element.
+    names = rng.choices(words, k=max(20, annotations // 50))
+    meanings = {name: [parse_link(f"{name} ({n})") for n in range(5)] for name in names}
+    links = [link for of_name in meanings.values() for link in of_name]
     kinds = {}
 
     def categories(overlap):
@@ -29,18 +32,18 @@ def generate(annotations, per_document=25, seed=7):
         reference = (
             REFERENCES[1] if form == FORMS[-1] else rng.choice(REFERENCES[:1] + REFERENCES[2:])
         )
-        kind = form, rng.choice(PARTS), overlap, reference
+        kind = form, rng.choice(PARTS[:3] if form in FORMS[:4] else PARTS), overlap, reference
         return kinds.setdefault(kind, kind)
 
     gold, system = Corpus("gold"), Corpus("system")
     for number in range(max(1, annotations // per_document)):
         pieces, at, truth, answers = [], 0, [], []
         while len(truth) < min(per_document, annotations):
-            first, second, *filler = rng.choices(words, k=rng.randint(3, 7))
+            first, (second, *filler) = rng.choice(names), rng.choices(words, k=rng.randint(2, 6))
             short, long = (at, at + len(first)), (at, at + len(first) + 1 + len(second))
             spans = [(long, OUTER), (short, INNER)] if rng.random() < 0.2 else [(short, ALONE)]
             for span, overlap in spans:
-                chosen = rng.sample(links, 1 + (rng.random() < 0.1))
+                chosen = rng.sample(meanings[first], 1 + (rng.random() < 0.1))
                 truth += [Annotation(*span, link, categories(overlap)) for link in chosen]
                 link = chosen[0] if rng.random() < 0.6 else rng.choice(links)
                 place = span if rng.random() < 0.85 else (span[0] + 1, span[1])

@@ -31,7 +31,21 @@ def part(parent=":whole", end=6):
     return TEXT + whole + mention(0, end, None, "wiki:A", name=":part", more=stated)
 
 
+def twice(link, categories=FOUR):
+    """ "Lisbon" twice in one text, where the second has this link, or none."""
+    second = mention(11, 17, "Lisbon", link, more=f"; a {categories}") if link else ""
+    return context("Lisbon and Lisbon") + lisbon() + second
+
+
+def alone(words, link, categories=FOUR):
+    """A mention of all but the last word of its text."""
+    return context(f"{words} here") + mention(0, len(words), words, link, more=f"; a {categories}")
+
+
 GOOD = TEXT + lisbon()
+NUMBER = FOUR.replace("FullProperForm", "NumericTemporalForm")
+SHORT = FOUR.replace("Full", "Short")
+ANAPHOR = "fel:ProForm, fel:SingularNounPhrasePoS, fel:NoOverlap, fel:AnaphoricReference"
 PRONOUN = FOUR.replace("FullProperForm", "ProForm")
 
 FIXTURES = {
@@ -130,4 +144,48 @@ FIXTURES = {
     "part-without-parent": (part(), part(":nothing")),
     "part-of-itself": (part(), part() + ":whole nifcat:partOf :part ."),
     "part-outside-parent": (part(end=10), part(end=16)),
+    "link-placeholder": tuple(TEXT + lisbon(link=f"<{WIKI}{t}>") for t in ("Todo_Mundo", "%3F")),
+    "link-not-article": tuple(
+        TEXT + lisbon(link=f"<{WIKI}{title}>") for title in ("Portal:_Lisbon", "Category:Lisbon")
+    ),
+    "verb-as-name": (
+        TEXT + lisbon(categories=FOUR.replace("SingularNounPhrase", "Adjective")),
+        TEXT + lisbon("; itsrdf:taClassRef el:PoS-Verb", categories="fel:FullProperForm"),
+    ),
+    "span-punctuation": (alone(".NET", "wiki:NET"), alone("Lisbon,", "wiki:Lisbon")),
+    "span-stray-mark": (alone("Acme Inc.", "wiki:Acme"), alone("Lisbon.", "wiki:Lisbon")),
+    "spans-cross": (
+        nested("MinimalOverlap"),
+        TEXT + mention(0, 10, "Lisbon and") + mention(7, 16, "and Porto"),
+    ),
+    "link-missing": (GOOD, GOOD + "dbr:Lisbon a nifcat:MissingPage ."),
+    "link-redirect": (
+        GOOD + "wiki:Lisboa dbo:wikiPageRedirects wiki:Lisbon .",
+        GOOD + "wiki:Lisbon dbo:wikiPageRedirects wiki:Lisboa .",
+    ),
+    "link-to-section": (GOOD, GOOD + "wiki:Lisbon nifcat:redirectsToSection wiki:Portugal ."),
+    "link-disambiguation": tuple(
+        TEXT + lisbon(link=f"<{WIKI}Lisbon_({kind})>") for kind in ("film", "disambiguation")
+    ),
+    "link-language": tuple(
+        GOOD
+        + mention(7, 10, "and")
+        + mention(11, 16, "Porto", f"<https://pt.wikipedia.org/wiki/Porto>{alternative}")
+        for alternative in (", wiki:Porto", "")
+    ),
+    "nil-beside-link": tuple(
+        TEXT + lisbon(link=f"wiki:Lisbon, {other}") for other in ("[]", "wiki:NotInLexico")
+    ),
+    "name-unlike-entity": (
+        TEXT + lisbon(link="wd:Q1") + 'wd:Q1 rdfs:label "Capital" ; skos:altLabel "Lisboa" .',
+        TEXT + lisbon(link="wd:Q1") + 'wd:Q1 rdfs:label "Capital" .',
+    ),
+    "name-linked-two-ways": (
+        twice("wiki:Government", FOUR.replace("Direct", "Metonymic")),
+        twice("wiki:Lisbon_Ohio"),
+    ),
+    "name-left-unlinked": (twice("dbr:Lisbon"), twice(None)),
+    "pro-form-unnamed": (twice("dbr:Lisbon", ANAPHOR), twice("wiki:Porto", ANAPHOR)),
+    "full-name-is-short": tuple(alone("Carson", "wiki:Rachel_Carson", c) for c in (SHORT, FOUR)),
+    "name-as-number": tuple(alone(words, f"wiki:{words}", NUMBER) for words in ("May", "Paris")),
 }

@@ -91,6 +91,23 @@ def test_another_engine_runs_the_shapes_as_they_are(with_vocabulary):
     assert (conforms, "vocabulary-missing" in text) == (with_vocabulary, not with_vocabulary)
 
 
+@pytest.mark.parametrize(
+    ("own", "message"),
+    [(":Obscure", None), (":Obscure, :Famous", "one category for fame"), ("", "found none")],
+)
+def test_another_engine_sees_a_module_in_the_data(own, message):
+    module = """
+        :Fame a nifcat:Dimension ; rdfs:label "Fame" .
+        :Obscure rdfs:subClassOf nifcat:Annotation ; nifcat:dimension :Fame .
+        :Famous rdfs:subClassOf nifcat:Annotation ; nifcat:dimension :Fame .
+    """
+    corpus = GOOD + (f":m0-6 a {own} ." if own else "")
+    data = rdflib.Graph().parse(data=ONTOLOGY.read_text("utf-8") + HEADER + module + corpus)
+    shapes = rdflib.Graph().parse(data=read_shapes_text())
+    conforms, _, text = pyshacl.validate(data, shacl_graph=shapes)
+    assert message in text if message else conforms
+
+
 def corrupt(lines, rng):
     """Drop, copy or alter one triple."""
     at = rng.randrange(len(lines))

@@ -215,3 +215,52 @@ def test_files_that_each_number_their_documents_from_one_are_checked_apart(here)
     validation = nifcat.validate("set")
     assert validation.checked == 2
     assert [finding for finding in validation.findings if finding.severity != "info"] == []
+
+
+def test_a_users_shape_sees_categories_however_they_are_given():
+    case = Path(__file__).with_name("own-shape")
+    Path("tags.ttl").write_text(
+        (case / "raw.ttl").read_text().replace("fel:ProForm", "el:Mnt-ProForm")
+    )
+    for file in (case / "raw.ttl", "tags.ttl"):
+        findings = run_json("validate", file, "--shapes", case / "shape.ttl", status=1)["findings"]
+        assert "no-pronouns" in [finding["rule"] for finding in findings]
+
+
+@pytest.mark.parametrize("has_own_file", [True, False])
+def test_the_subfolders_of_a_folder_are_checked(has_own_file):
+    good, bad = FIXTURES["anchor-text"]
+    save("data/a/one.ttl", good)
+    save("data/b/deep/two.ttl", bad)
+    save("data/.hidden/three.ttl", "not Turtle")
+    Path("data/b/up").symlink_to(Path("data").resolve())
+    if has_own_file:
+        save("data/top.ttl", good)
+    result = run("validate", "data", status=1)
+    assert "two.ttl" in result.stdout and f"in {2 + has_own_file} annotations" in result.stdout
+    assert "did not read" not in result.stderr
+
+
+def test_every_sarif_result_has_a_region():
+    save("in.ttl", FIXTURES["no-categories"][1])
+    (result,) = json.loads(run("validate", "in.ttl", "--format", "sarif").stdout)["runs"][0][
+        "results"
+    ]
+    assert result["locations"][0]["physicalLocation"]["region"] == {"startLine": 1}
+
+
+@pytest.mark.parametrize(
+    ("rule", "value"),
+    [
+        ("link-is-iri", rdflib.Literal("Lisbon")),
+        ("degree-range", rdflib.Literal("1.5", datatype=rdflib.XSD.decimal)),
+        ("link-redirect", rdflib.URIRef("https://en.wikipedia.org/wiki/Lisbon")),
+        ("span-whitespace", rdflib.URIRef("http://example.org/m0-7")),
+        ("one-anchor", None),
+    ],
+)
+def test_the_w3c_report_gives_the_value_as_shacl_defines_it(rule, value):
+    validation = nifcat.validate(save("in.ttl", FIXTURES[rule][1]))
+    report = rdflib.Graph().parse(data=nifcat.format_findings(validation, "turtle"))
+    result = report.value(None, rdflib.SH.sourceShape, rdflib.URIRef(validation.rules[rule].iri))
+    assert report.value(result, rdflib.SH.value) == value
