@@ -46,14 +46,14 @@ class Connection:
         *,
         user_agent: str = USER_AGENT,
         anonymous: bool = False,
-        answer_seconds: float = ANSWER_SECONDS,
+        answer_seconds: float | None = None,
     ) -> None:
         token = "" if anonymous else os.environ.get("NIFCAT_TOKEN", "").strip()
         if not (token.isascii() and token.isprintable()):
             raise SettingError("NIFCAT_TOKEN holds characters that a header cannot.")
         self.user_agent = user_agent
         self._anonymous = anonymous
-        self._timeout = CONNECT_SECONDS, answer_seconds
+        self._timeout = CONNECT_SECONDS, answer_seconds or ANSWER_SECONDS
         self._session = open_session()
         self._session.headers["User-Agent"] = user_agent
         # While the session has no `auth`, requests looks for the host in ~/.netrc.

@@ -9,6 +9,7 @@ import pytest
 import nifcat
 from nifcat.annotation import analysis, english
 from nifcat.annotation.classifier import MODEL_FILE
+from nifcat.entities import name_matching
 from nifcat.entities.name_matching import find_relation
 from tests.support.basics import FEL, run, run_json
 
@@ -157,7 +158,8 @@ def test_real_corpora_go_all_the_way(data, pipeline, source, system):
 
 
 def test_the_model_holds_only_words_of_our_own_code():
-    code = "".join(file.read_text() for file in MODEL_FILE.parent.glob("*.py"))
+    modules = [*MODEL_FILE.parent.glob("*.py"), Path(name_matching.__file__)]
+    code = "".join(file.read_text() for file in modules)
     features = " ".join(
         name for part in json.loads(MODEL_FILE.read_text()).values() for name in part["weights"]
     )

@@ -88,7 +88,8 @@ def test_a_workbook_is_corrected_by_hand_and_comes_back(example):
     corpus = nifcat.read("edited.xlsx")
     assert FEL + "AliasProperForm" in next(corpus.annotations()).categories
     assert (24, 28, "Birth") in spans(corpus)
-    typo = run_json("validate", "edited.xlsx", status=1)["findings"][-1]
+    findings = run_json("validate", "edited.xlsx", status=1)["findings"]
+    (typo,) = (finding for finding in findings if finding["rule"] == "unknown-category")
     assert (typo["file"], typo["line"], typo["message"][-16:]) == (
         "edited.xlsx",
         3,

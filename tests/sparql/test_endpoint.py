@@ -92,6 +92,8 @@ RULES += " degree-range confidence-number no-categories unknown-category several
 RULES += (
     " missing-category overlap-category alternatives-overlap pro-form-anaphoric unknown-nif-term"
 )
+RULES += " link-placeholder link-not-article verb-as-name span-punctuation spans-cross"
+RULES += " link-redirect name-left-unlinked name-linked-two-ways"
 
 
 def test_validation_on_the_server_finds_what_it_finds_here(url, example):

@@ -153,7 +153,7 @@ FIXTURES = {
         TEXT + lisbon("; itsrdf:taClassRef el:PoS-Verb", categories="fel:FullProperForm"),
     ),
     "span-punctuation": (alone(".NET", "wiki:NET"), alone("Lisbon,", "wiki:Lisbon")),
-    "span-stray-mark": (alone("Acme Inc.", "wiki:Acme"), alone("Lisbon.", "wiki:Lisbon")),
+    "span-stray-mark": (alone("Calif.", "wiki:California"), alone("Lisbon.", "wiki:Lisbon")),
     "spans-cross": (
         nested("MinimalOverlap"),
         TEXT + mention(0, 10, "Lisbon and") + mention(7, 16, "and Porto"),

@@ -18,13 +18,15 @@ from nifcat.validation.index.repeats import find_unlinked_repeats
 
 _REFERENCE = ns.expand("fel:ReferenceClass")
 _PRO_FORM = ns.expand("fel:ProForm")
+_ALIAS = ns.expand("fel:AliasProperForm")
 _NUMERIC = ns.expand("fel:NumericTemporalForm")
 _AROUND = 20
 """The characters that are quoted on each side of a repeat."""
 _CLEAR_MAJORITY = 0.8
 _HEAD_START = 2
 """How many links a Wikipedia that has a clear majority in the set is ahead by in each document."""
-_PAIRS = ("()", "[]", "“”", "«»", '""')
+_PAIRS = ("()", "[]", '"“”„«»')
+"""Marks that come in twos. Languages pair the quotes in all sorts of ways."""
 _MARKS = ".!?" + "".join(_PAIRS)
 
 
@@ -133,12 +135,13 @@ class Observer:
                 yield Observation(first, "rule:lacksUsualArticle true")
 
     def _find_antecedents(self, entries: list[Entry]) -> Iterator[Observation]:
-        """For each pro-form, whether anything but a pro-form has its entity."""
-        if pro_forms := [e for e in entries if _PRO_FORM in e.categories and e.entity != NIL]:
-            named = {self._identify(e) for e in entries if _PRO_FORM not in e.categories}
-            for entry in pro_forms:
-                is_named = "true" if self._identify(entry) in named else "false"
-                yield Observation(entry, f"rule:isNamedInDocument {is_named}")
+        """For each pro-form and alias, whether a mention of another form has its entity."""
+        for form in (_PRO_FORM, _ALIAS):
+            if of_form := [e for e in entries if form in e.categories and e.entity != NIL]:
+                named = {self._identify(e) for e in entries if form not in e.categories}
+                for entry in of_form:
+                    is_named = "true" if self._identify(entry) in named else "false"
+                    yield Observation(entry, f"rule:isNamedInDocument {is_named}")
 
     def _find_repeats(self, document: IndexedDocument, names: list[Entry]) -> Iterator[Observation]:
         first_uses = {entry.words: entry for entry in reversed(names) if entry.entity != NIL}
@@ -168,9 +171,9 @@ def _find_edge_marks(entries: list[Entry]) -> Iterator[Observation]:
     """The mark that ends a sentence or lacks its partner, at either end of the words."""
     for entry in entries:
         words = entry.words
-        if words[:1] in _MARKS or words[-1:] in _MARKS:
-            lone = [pair for pair in _PAIRS if sum(map(words.count, set(pair))) % 2]
-            marks = [mark for mark in (words[:1], words[-1:]) if any(mark in p for p in lone)]
+        if words and (words[0] in _MARKS or words[-1] in _MARKS):
+            lone = [pair for pair in _PAIRS if sum(map(words.count, pair)) % 2]
+            marks = [mark for mark in (words[0], words[-1]) if any(mark in p for p in lone)]
             marks += re.findall(r"[.!?]$", words)
             for mark in marks[:1]:
                 yield Observation(entry, f"rule:edgeMark {format_literal(mark)}")
