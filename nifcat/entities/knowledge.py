@@ -99,19 +99,17 @@ class Knowledge:
         ]
         return is_alike[-1] if is_alike else None
 
-    def find_label(self, entity: str, language: str = "en") -> str | None:
-        return next(iter(self.list_labels(entity, language)), None)
+    def find_label(self, entity: str) -> str | None:
+        return next(iter(self.list_labels(entity)), None)
 
-    def list_labels(self, entity: str, language: str = "en") -> list[str]:
-        """Best first: from a file of labels, the article's title, and then the stated ones."""
+    def list_labels(self, entity: str) -> list[str]:
+        """Best first: from a file of labels, the article's title, and the stated ones."""
         names = self._follow(entity)
         labels = [self._given_labels[name] for name in names if name in self._given_labels]
         for name in names:
             if not self.find_target(name) and (title := find_title(name)):
                 labels.append(title)
-        stated = self._list_values(names, LABEL)
-        preferred = [language, "mul", None, "en"]
-        stated.sort(key=lambda term: [*preferred, read_language(term)].index(read_language(term)))
+        stated = sorted(self._list_values(names, LABEL), key=lambda t: _find_language(t) != "en")
         labels += map(read_value, stated)
         return labels or self._name_equals(entity)
 
