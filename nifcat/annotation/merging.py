@@ -12,10 +12,11 @@ from nifcat.corpus.model import Annotation, Corpus, Document, Equalities
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.pairing import join_twins, pair_documents
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.entities.advice import learn_entities
+from nifcat.entities.advice import learn_entities, suggest_resolve
 from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.runtime.errors import MismatchError, SettingError
+from nifcat.scoring.refusals import check_knowledge_bases
 from nifcat.validation.fixes import overlaps
 
 _Versions = dict[str, Document]
@@ -57,6 +58,7 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[EntityOptions]
     corpora = read_all(sets, **read_options)
     corpora = list(map(learn_entities(corpora, files, read_options).apply, corpora))
     check_set_names([corpus.name for corpus in corpora])
+    _check_links_can_agree(corpora)
     vocabulary = corpora[0].vocabulary
     merged = Corpus(name, vocabulary=vocabulary, equalities=corpora[0].equalities)
     versions: list[_Versions] = []
@@ -89,6 +91,14 @@ def merge(*sets: SetLike, name: str = "merged", **options: Unpack[EntityOptions]
         },
         ties=ties,
     )
+
+
+def _check_links_can_agree(corpora: Sequence[Corpus]) -> None:
+    """Between two knowledge bases, an agreement of 0 would say nothing of the annotators."""
+    bases = {corpus.name: corpus.knowledge_bases() for corpus in corpora}
+    command = suggest_resolve(corpora, is_further=bool(corpora[0].equalities.signature))
+    for one, other in combinations(bases, 2):
+        check_knowledge_bases(one, other, bases[one], bases[other], command)
 
 
 def _add_documents(corpus: Corpus, merged: Corpus, versions: list[_Versions]) -> None:

@@ -9,17 +9,23 @@ from nifcat.entities.knowledge import Knowledge
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.runtime.feedback import notify, pluralize
 
+_FILE = "entities.ttl"
+_FURTHER_FILE = "more-entities.ttl"
+"""The file that the user has may serve other sets too, so no advice replaces it."""
 
-def format_resolve_command(arguments: Iterable[str], output: str = "entities.ttl") -> str:
+
+def format_resolve_command(arguments: Iterable[str], *, is_further: bool = False) -> str:
+    """`is_further` says that the user already has a file of entities."""
+    output = _FURTHER_FILE if is_further else _FILE
     return shlex.join(["nifcat", "resolve", *arguments, "-o", output])
 
 
-def suggest_resolve(corpora: Sequence[Corpus], output: str = "entities.ttl") -> str:
+def suggest_resolve(corpora: Sequence[Corpus], *, is_further: bool = False) -> str:
     """The command that looks up the entities of these sets, with the options that read them."""
     if not all(corpus.arguments for corpus in corpora):
-        return f"nifcat.resolve(*sets, output={output!r})"
+        return f"nifcat.resolve(*sets, output={_FURTHER_FILE if is_further else _FILE!r})"
     paths = dict.fromkeys(corpus.arguments[0] for corpus in corpora)
-    return format_resolve_command([*paths, *corpora[0].arguments[1:]], output)
+    return format_resolve_command([*paths, *corpora[0].arguments[1:]], is_further=is_further)
 
 
 def list_gaps(corpora: Sequence[Corpus], knowledge: Knowledge) -> list[str]:
@@ -28,14 +34,13 @@ def list_gaps(corpora: Sequence[Corpus], knowledge: Knowledge) -> list[str]:
         return []
     entities = {entity for corpus in corpora for entity in corpus.own_entities().values()}
     lacking = knowledge.list_lacking(entities)
-    command = suggest_resolve(corpora, str(knowledge.files.entities[-1]))
-    return [describe_gap(knowledge.files, lacking, command)] if lacking else []
+    return [describe_gap(lacking, suggest_resolve(corpora, is_further=True))] if lacking else []
 
 
-def describe_gap(files: EntityFiles, lacking: Collection[str], command: str) -> str:
+def describe_gap(lacking: Collection[str], command: str) -> str:
     return (
-        f"{files.entities[-1]} says nothing of {pluralize(len(lacking), 'entity', 'entities')} "
-        f"here. To write it anew, run this, with any other sets that it serves: {command}"
+        f"--entities says nothing of {pluralize(len(lacking), 'entity', 'entities')} here. "
+        f"Pass it a second file too, from: {command}"
     )
 
 

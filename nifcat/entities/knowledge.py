@@ -94,10 +94,11 @@ class Knowledge:
         """The link at the end of the redirects that start at the entity, if any do."""
         targets = list(filter(None, map(self.find_target, self._follow(entity))))
         # An article's item may have been merged too, which is no fault of a link to the article.
-        is_alike = [
-            t for t in targets if find_wikipedia(normalize_link(t)) == find_wikipedia(entity)
-        ]
-        return is_alike[-1] if is_alike else None
+        for target in reversed(targets):
+            other = normalize_link(target)
+            if other != entity and find_wikipedia(other) == find_wikipedia(entity):
+                return target
+        return None
 
     def find_label(self, entity: str) -> str | None:
         return next(iter(self.list_labels(entity)), None)

@@ -28,6 +28,8 @@ _BY_RELATION = {
     **dict.fromkeys(("initials", "end", "start", "part"), Likeness.SHORTER),
     **dict.fromkeys(("longer", "shares", "same root", "some root"), Likeness.RELATED),
 }
+_UNITS_OF_MEANING = {"CJK": 1, "HIRAGANA": 2, "KATAKANA": 2, "HANGUL": 2, "THAI": 3}
+"""For scripts whose names are not cut into words: how many characters in common are a sign."""
 
 
 def measure_likeness(words: str, names: Iterable[str]) -> Likeness:
@@ -49,8 +51,12 @@ def measure_likeness(words: str, names: Iterable[str]) -> Likeness:
 def _compare(words: str, name: str) -> Likeness:
     if likeness := _BY_RELATION.get(find_relation(words, name[:LONGEST_NAME])):
         return likeness
-    if _find_script(words) != _find_script(name):
+    script = _find_script(words)
+    if script != _find_script(name):
         return Likeness.UNKNOWN
+    if size := _UNITS_OF_MEANING.get(script):
+        pieces = (words[at : at + size] for at in range(max(1, len(words) - size + 1)))
+        return Likeness.RELATED if any(piece in name for piece in pieces) else Likeness.UNLIKE
     said, called = split_name(words).words, split_name(strip_qualifier(name)).words
     is_related = _could_abbreviate(words, called) or any(
         _sound_alike(one, other) for one in said for other in called

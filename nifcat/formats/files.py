@@ -49,7 +49,7 @@ class SetFiles:
 
 
 class Listing(NamedTuple):
-    """What a folder holds, apart from hidden files and Markdown."""
+    """What a folder holds, apart from hidden files, Markdown and nifcat's own lists."""
 
     files: list[Path]
     """Those in a format that nifcat reads."""
@@ -106,7 +106,7 @@ def list_folder(path: Path, any_extension: bool) -> Listing:
             listing.subfolders.append(entry)
         elif entry.is_file() and (any_extension or find_format(entry)):
             listing.files.append(entry)
-        elif get_extension(entry) != ".md":
+        elif get_extension(entry) != ".md" and not entry.name.startswith("nifcat-"):
             listing.others.append(entry)
     return listing
 

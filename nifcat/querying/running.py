@@ -1,13 +1,12 @@
 """Running SPARQL over sets, in files or on an endpoint."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Unpack
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
-from nifcat.corpus.links import find_title, normalize_link
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.pairing import pair_if_possible
@@ -18,7 +17,7 @@ from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
-from nifcat.querying.answer_formats import TABLE_ROWS
+from nifcat.querying.entity_names import add_names, fetch_labels
 from nifcat.querying.named_query import NamedQuery, build_named_query, named_queries, query_text
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import expand
@@ -127,18 +126,9 @@ def _run_here(request: _Request, corpora: list[Corpus]) -> Answer:
         request.drop_needless_lines(store)
     try:
         with track_step("Querying"):
-            return _add_names(Answer.of(store.query(request.text)), knowledge)
+            return add_names(Answer.of(store.query(request.text)), knowledge)
     except (SyntaxError, RuntimeError, OSError) as error:
         raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
-
-
-def _add_names(answer: Answer, knowledge: Knowledge) -> Answer:
-    terms = (term for row in answer.bindings[:TABLE_ROWS] for term in row.values())
-    iris = {term["value"] for term in terms if term["type"] == "uri"}
-    # The address of an article shows its title anyway.
-    unreadable = {iri: entity for iri in iris if not find_title(entity := normalize_link(iri))}
-    names = {iri: knowledge.find_label(entity) for iri, entity in unreadable.items()}
-    return replace(answer, names={iri: name for iri, name in names.items() if name})
 
 
 def load_store(
@@ -207,4 +197,6 @@ def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[
         answer = run_nested_queries(store, [request.text], graphs)[0]
     else:
         answer = store.query(request.text, graphs if sets else [])
-    return _add_names(answer, Knowledge(EntityFiles(entities=files.entities), (), "en"))
+    in_store = fetch_labels(store, answer, graphs) if sets else {}
+    knowledge = Knowledge(EntityFiles(entities=files.entities), (), "en", described=[in_store])
+    return add_names(answer, knowledge)

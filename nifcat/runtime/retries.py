@@ -10,6 +10,7 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from nifcat.runtime.errors import ServiceError
+from nifcat.runtime.feedback import notify
 
 R = TypeVar("R")
 
@@ -34,6 +35,9 @@ def call_with_retries(attempt: Callable[[], R], sleep: Callable[[float], object]
     """
 
     def pause(seconds: float) -> None:
+        # Callers with a `sleep` of their own have many threads, which would all say so.
+        if seconds > max(RETRY_PAUSES, default=0) and sleep is time.sleep:
+            notify(f"The server is busy, and asks for a pause of {seconds:.0f} s.")
         sleep(seconds)
 
     retrying = tenacity.Retrying(

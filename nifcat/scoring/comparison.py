@@ -87,7 +87,9 @@ class Comparison:
 
     def _check_knowledge_bases(self) -> None:
         gold, known = self.gold, self.gold.equalities.known
-        command = suggest_resolve([gold, *self.systems])
+        command = suggest_resolve(
+            [gold, *self.systems], is_further=bool(self.knowledge.files.entities)
+        )
         for entrant, entities in zip(self._entrants, self._entities[1:], strict=True):
             system = entrant.corpus
             if gold.equalities.signature:

@@ -117,7 +117,7 @@ def check_knowledge_bases(
     )
     if all(any(map(is_wikimedia, bases)) for bases in (in_gold, in_system)):
         problem += (
-            f" Or look the entities up, and then add --entities entities.ttl:\n  {resolve_command}"
+            f" Or look the entities up, and pass the file as --entities:\n  {resolve_command}"
         )
     raise MismatchError(problem)
 

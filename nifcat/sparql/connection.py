@@ -15,7 +15,13 @@ from nifcat.runtime.network import (
     redact_url,
     scrub_secrets,
 )
-from nifcat.runtime.retries import TransientError, call_with_retries, is_transient, read_retry_after
+from nifcat.runtime.retries import (
+    LONGEST_PAUSE,
+    TransientError,
+    call_with_retries,
+    is_transient,
+    read_retry_after,
+)
 
 CONNECT_SECONDS = 10
 ANSWER_SECONDS = 3600
@@ -120,7 +126,9 @@ def _check_status(response: requests.Response) -> None:
         return
     # Virtuoso answers 500 to a query that it cannot run, however often it is asked.
     if is_transient(response.status_code) and not response.text.startswith("Virtuoso "):
-        raise TransientError(_describe_refusal(response), read_retry_after(response))
+        pause = read_retry_after(response)
+        too_long = f" (it asks for a pause of {pause / 60:,.0f} minutes)" * (pause > LONGEST_PAUSE)
+        raise TransientError(_describe_refusal(response) + too_long, pause)
     raise ServiceError(_describe_refusal(response))
 
 

@@ -67,8 +67,7 @@ class Checker:
     def announce_gaps(self, arguments: Sequence[str]) -> None:
         """Tell of the links that --entities lacks. The `arguments` name the sets for a command."""
         if self._lacking:
-            command = format_resolve_command(arguments, str(self._files.entities[-1]))
-            notify(describe_gap(self._files, self._lacking, command))
+            notify(describe_gap(self._lacking, format_resolve_command(arguments, is_further=True)))
 
     def _check_with_pyshacl(
         self, graph: Graph, vocabulary: Vocabulary, index: Index | None

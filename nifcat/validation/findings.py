@@ -65,7 +65,7 @@ class Finding:
 
         It leaves out files, lines and offsets, so that it outlasts edits elsewhere.
         """
-        place = "".join(self.excerpt) if self.excerpt else self.node or self.message
+        place = "|".join(self.excerpt) if self.excerpt else self.node or self.message
         value = normalize_link(read_value(self.value)) if self.value else ""
         return digest(f"{self.rule}\n{value}\n{' '.join(place.split())}", ID_LENGTH // 2)
 

@@ -1,6 +1,6 @@
 """Validating sets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
@@ -17,6 +17,7 @@ from nifcat.formats.reading import SetLike, format_read_options, locate
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
 from nifcat.runtime.errors import InputError, Place, SettingError
+from nifcat.runtime.feedback import notify
 from nifcat.runtime.memory import pause_collector
 from nifcat.validation.accepting import read_accepted, set_aside
 from nifcat.validation.checker import Checker
@@ -73,10 +74,9 @@ def _validate_here(
     sets: Sequence[SetLike], checks: Checks, files: EntityFiles, options: ReadOptions
 ) -> Validation:
     checker = Checker(checks, files, start_reading(options).wiki)
-    located = [item for source in sets for item in _locate_sets(source, options)]
-    findings, checked = [], 0
-    for item in located:
-        opened = _open_set(item, options)
+    findings, checked, paths = [], 0, []
+    for opened in (opened for source in sets for opened in _open_sets(source, options)):
+        paths.append(opened.place.file)
         found = []
         for graph in opened.graphs:
             unplaced = checker.check(graph, opened.vocabulary)
@@ -87,17 +87,34 @@ def _validate_here(
             _refuse_empty_set(opened.place, found)
         findings += found
         checked += annotations
-    paths = (item.name if isinstance(item, Corpus) else str(item.path) for item in located)
     checker.announce_gaps([*paths, *format_read_options(options)])
     return Validation(
         findings=sort_findings(findings), rules=checker.rules, checked=checked, strict=checks.strict
     )
 
 
-def _locate_sets(source: SetLike, options: ReadOptions) -> Sequence[Corpus | SetFiles]:
-    if isinstance(source, str | PathLike):
-        return find_sets(source, options)
-    return [locate(source, options)]
+def _open_sets(source: SetLike, options: ReadOptions) -> Iterator[_OpenedSet]:
+    """Beside other sets, a folder of RDF with no NIF in it, such as one of shapes, is left out."""
+    if not isinstance(source, str | PathLike):
+        yield _open_set(locate(source, options), options)
+        return
+    without_nif, has_others = [], False
+    for files in find_sets(source, options):
+        opened = _open_set(files, options)
+        if opened.corpus or any(map(_has_nif, opened.graphs)):
+            has_others = True
+            yield opened
+        else:
+            without_nif.append(opened)
+    if not has_others:
+        yield from without_nif
+    elif without_nif:
+        notify(f"No annotations are in {', '.join(opened.place.file for opened in without_nif)}.")
+
+
+def _has_nif(graph: Graph) -> bool:
+    namespaces = (f"<{ns.PREFIXES['nif']}", f"<{ns.PREFIXES['itsrdf']}")
+    return any(p.startswith(namespaces) for n in graph.nodes.values() for p in n.layout.present)
 
 
 def _open_set(located: Corpus | SetFiles, options: ReadOptions) -> _OpenedSet:

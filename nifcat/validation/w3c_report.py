@@ -32,7 +32,7 @@ def _describe_result(finding: Finding, rule: Rule) -> list[str]:
         clauses.append(f"sh:sourceShape <{rule.iri}>")
     if finding.path:
         clauses.append(f"sh:resultPath <{finding.path}>")
-    # SHACL gives a count no value, and takes the focus node where a query names none.
-    if finding.value or rule.component == SPARQL_COMPONENT:
+    # SHACL gives no value where a property is counted. Otherwise the default is the focus node.
+    if finding.value or not finding.path or rule.component == SPARQL_COMPONENT:
         clauses.append(f"sh:value {finding.value or focus}")
     return clauses

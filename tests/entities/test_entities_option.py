@@ -66,7 +66,9 @@ def test_a_tie_with_a_wrong_item_is_wrong(resolved):
 def test_links_that_the_file_lacks_are_told_of_or_refused(resolved):
     save_links("mine.csv", "Q8", "Q4444")
     assert "says nothing of 1 entity" in run("evaluate", *SETS, *WITH).stderr
-    assert "nifcat resolve mine.csv -o entities.ttl" in run("validate", "mine.csv", *WITH).stderr
+    assert (
+        "nifcat resolve mine.csv -o more-entities.ttl" in run("validate", "mine.csv", *WITH).stderr
+    )
     save_links("gold.csv", "Lisbon", "Unheard of")
     assert "nifcat resolve gold.csv mine.csv" in run("evaluate", *SETS, *WITH, status=2).stderr
 
@@ -99,6 +101,12 @@ def test_queries_show_names_and_can_ask_for_the_facts(resolved):
     assert nifcat.query(query, "mine.csv", entities="entities.ttl").rows == [{"name": "Lisbon"}]
 
 
+def test_the_list_of_entities_joins_equal_links(resolved):
+    save_links("in.csv", "Olisipo", "Q8", "Lisbon", "Porto", "NIL")
+    rows = nifcat.query("entities", "in.csv", entities="entities.ttl").rows
+    assert [row["mentions"] for row in rows] == ["3", "1"]
+
+
 def test_the_report_shows_names(resolved, page, here):
     run("report", *SETS, *WITH)
     page.goto((here / "report.html").as_uri())
@@ -108,6 +116,7 @@ def test_the_report_shows_names(resolved, page, here):
 
 
 def test_merging_counts_equal_links_as_one_vote_and_keeps_them_as_written(resolved):
+    assert "nifcat resolve" in run("merge", *SETS, "-o", "merged.ttl", status=2).stderr
     merged = nifcat.merge(*SETS, entities="entities.ttl")
     assert (merged.corpus.size, merged.agreements[0].links) == (9, 0.5)
     nifcat.write(merged.corpus, "merged.ttl")
@@ -153,6 +162,7 @@ def test_sets_that_are_published_with_the_file_compare_equal_in_the_store(resolv
     assert (
         run_json("evaluate", *names)["signature"] == run_json("evaluate", *SETS, *WITH)["signature"]
     )
+    assert "Bon Scott (wd:Q5)" in run("query", "entities", "mine", "--endpoint", store).stdout
     findings = run_json("validate", "gold", "--endpoint", store)["findings"]
     assert "link-redirect" in [finding["rule"] for finding in findings]
 

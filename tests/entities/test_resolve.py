@@ -210,3 +210,24 @@ def test_the_command_says_what_it_found_and_spares_other_files(services):
     assert Path("a.ttl").read_bytes() == before
     said = run("resolve", "in.csv", "-o", "e.ttl", *options).stderr
     assert "2 entities to e.ttl, with 1 redirect, 1 missing page" in said and "1 other link" in said
+
+
+def test_a_file_that_knows_more_is_not_replaced(services):
+    resolve(services, "Lisbon", "Q2")
+    whole = Path("e.ttl").read_bytes()
+    with (
+        http_server(lambda _: (404, "")) as url,
+        pytest.raises(nifcat.ServiceError, match="left as"),
+    ):
+        resolve(services | {"wiki_api": url}, "Lisbon", "Q2", keep_going=True)
+    assert Path("e.ttl").read_bytes() == whole
+    Path("e.ttl").write_bytes(whole.replace(b"\n", b"\r\n"))
+    resolve(services, "Lisbon")
+    Path("e.ttl").write_bytes(whole + b"wd:Q2 owl:sameAs wd:Q3 .")
+    with pytest.raises(nifcat.OutputError, match="was edited"):
+        resolve(services, "Lisbon")
+
+
+def test_a_service_that_has_no_item_at_all_is_not_believed(services):
+    with pytest.raises(nifcat.ServiceError, match="knows none of the 5 items"):
+        resolve(services, *(f"Q90{number}" for number in range(5)))

@@ -73,3 +73,11 @@ def test_the_library_reads_only_the_list_that_it_is_given():
     rest = nifcat.accept(nifcat.validate("in.csv"), ["span-punctuation"], LIST)
     assert len(nifcat.validate("in.csv").findings) == 2
     assert nifcat.validate("in.csv", checks=nifcat.Checks(accepted=LIST)) == rest
+
+
+def test_two_findings_in_one_short_text_have_two_ids():
+    rows = [
+        {"text": "In Bern, Rome, Oslo", "mention": w, "link": w[:-1]} for w in ("Bern,", "Rome,")
+    ]
+    findings = nifcat.validate(nifcat.from_rows("in", rows)).findings
+    assert len({finding.id for finding in findings}) == len(findings) == 3

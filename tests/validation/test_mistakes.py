@@ -174,3 +174,22 @@ def test_what_is_only_doubtful_is_a_note():
     assert nifcat.validate(
         MISTAKES / "inconsistent-link.csv", checks=nifcat.Checks(strict=True)
     ).conforms
+
+
+@pytest.mark.parametrize(
+    ("words", "title", "is_doubted"),
+    [
+        ("北京", "北京市", False),
+        ("上海", "北京市", True),
+        ("서울", "서울특별시", False),
+        ("NaN", "NaN", False),
+    ],
+)
+def test_names_are_compared_as_their_script_needs(words, title, is_doubted):
+    corpus = nifcat.from_rows("in", [{"text": words, "mention": words, "link": title}])
+    assert any(finding.excerpt for finding in find(corpus)) == is_doubted
+
+
+def test_the_wikipedia_of_the_set_is_never_the_stray_one(data):
+    strays = find(data / "wild/n3-reuters-128.ttl", "link-language")
+    assert strays and all("//de." in finding.value for finding in strays)

@@ -225,6 +225,8 @@ def test_a_users_shape_sees_categories_however_they_are_given():
     for file in (case / "raw.ttl", "tags.ttl"):
         findings = run_json("validate", file, "--shapes", case / "shape.ttl", status=1)["findings"]
         assert "no-pronouns" in [finding["rule"] for finding in findings]
+    shapes = nifcat.Checks(shapes=[case / "shape.ttl"], ignore=["pro-form-unnamed"])
+    assert "sh:value" in nifcat.format_findings(nifcat.validate(file, checks=shapes), "turtle")
 
 
 @pytest.mark.parametrize("has_own_file", [True, False])
@@ -232,6 +234,7 @@ def test_the_subfolders_of_a_folder_are_checked(has_own_file):
     good, bad = FIXTURES["anchor-text"]
     save("data/a/one.ttl", good)
     save("data/b/deep/two.ttl", bad)
+    save("data/meta/shape.ttl", ":a a sh:NodeShape .")
     save("data/.hidden/three.ttl", "not Turtle")
     Path("data/b/up").symlink_to(Path("data").resolve())
     if has_own_file:

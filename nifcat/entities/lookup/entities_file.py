@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import chain
+from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
 from nifcat.corpus.links import find_wikipedia, normalize_link
 from nifcat.entities import terms
 from nifcat.entities.terms import Descriptions
+from nifcat.formats.source import Source
 from nifcat.rdf.namespaces import PREFIXES, TYPE, expand_term
 from nifcat.rdf.terms import format_literal, read_value, repair_iri
-from nifcat.runtime.output import OutputKind
+from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import OutputError
+from nifcat.runtime.output import OutputKind, StrPath, check_output, is_standard_output
 
 _HEADING = "# Facts about entities, from nifcat resolve."
 ENTITIES = OutputKind("a file of entities", rb"(\xef\xbb\xbf)?" + _HEADING.encode())
@@ -62,4 +66,22 @@ def format_entities(facts: Descriptions, sources: Mapping[str, date]) -> str:
         format=RdfFormat.TURTLE,
         prefixes={prefix: PREFIXES[prefix] for prefix in _PREFIXES},
     )
-    return f"{_HEADING}\n{(turtle or b'').decode()}"
+    body = (turtle or b"").decode()
+    return f"{_HEADING} Checksum: {_compute_checksum(body)}\n{body}"
+
+
+def check_replaceable(path: StrPath, inputs: Iterable[StrPath]) -> None:
+    """Refuse to write over anything but what `resolve` wrote, as it wrote it."""
+    check_output(path, inputs, ENTITIES)
+    if not is_standard_output(path) and Path(path).is_file() and Path(path).stat().st_size:
+        heading, _, body = Source(Path(path)).text.partition("\n")
+        if not heading.rstrip().endswith(_compute_checksum(body)):
+            raise OutputError(
+                f"{path} was edited, so nifcat will not write over it. Move your own statements "
+                "to a second file for --entities, and remove this one."
+            )
+
+
+def _compute_checksum(body: str) -> str:
+    # Git and editors may change line ends and indents.
+    return digest(" ".join(body.split()))

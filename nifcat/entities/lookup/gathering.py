@@ -20,6 +20,8 @@ class Gatherer:
         """By entity."""
         self.sources: dict[str, date] = {}
         """The address of each service that gave any, with the day of its oldest answer."""
+        self.unanswered: set[str] = set()
+        """The entities whose service failed."""
         self._cache = cache
         self._fresh = fresh
         self._keep_going = keep_going
@@ -38,7 +40,12 @@ class Gatherer:
                     f"{cause}. Nothing was written. The answers so far are cached, so the same "
                     "command goes on from here. With --keep-going, it leaves out what fails."
                 ) from None
+            self.unanswered |= wanted - self.records.keys()
             notify(f"{cause}. Its other links are left out.")
+
+    def are_all_missing(self, entities: Iterable[str]) -> bool:
+        records = (self.records.get(entity) for entity in entities)
+        return all(record and [terms.IS_MISSING] in record.facts.values() for record in records)
 
     def list_targets(self, entities: Iterable[str], predicates: Collection[str]) -> Iterator[str]:
         for entity in entities:

@@ -10,21 +10,29 @@ from typing import Unpack
 from nifcat.corpus.links import NIL, can_be_looked_up, find_item, find_wikipedia, make_link
 from nifcat.corpus.model import Corpus
 from nifcat.entities import terms
-from nifcat.entities.lookup import wikidata as wikidata_service
-from nifcat.entities.lookup import wikipedia
 from nifcat.entities.lookup.cache import open_cache
-from nifcat.entities.lookup.entities_file import ENTITIES, format_entities, join_descriptions
+from nifcat.entities.lookup.entities_file import (
+    ENTITIES,
+    check_replaceable,
+    format_entities,
+    join_descriptions,
+)
 from nifcat.entities.lookup.gathering import Gatherer
 from nifcat.entities.lookup.service import CONTACT_VARIABLE
+from nifcat.entities.lookup.wikidata import SPARQL_SERVICE, Wikidata
+from nifcat.entities.lookup.wikipedia import API, Wikipedia
+from nifcat.entities.mappings import read_facts
 from nifcat.entities.terms import Descriptions
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_in_both_roles
 from nifcat.runtime.errors import OutputError, ServiceError, SettingError
 from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.memory import pause_collector
-from nifcat.runtime.output import StrPath, check_output, is_standard_output, write_text
+from nifcat.runtime.output import StrPath, is_standard_output, write_text
 from nifcat.sparql.endpoint import Endpoint, connect
 from nifcat.sparql.fetching import fetch_corpus
+
+_TOO_MANY_TO_MISS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,34 +69,36 @@ def resolve(
     reading = start_reading(options)
     corpora = _read_sets(sets, endpoint, options)
     inputs = [file for corpus in corpora for file in corpus.inputs]
-    check_output(output, inputs, ENTITIES)
+    check_replaceable(output, inputs)
     entities = {entity for corpus in corpora for entity in corpus.own_entities().values()} - {NIL}
     if not any(map(can_be_looked_up, entities)):
         raise SettingError("none of these links is to Wikipedia, DBpedia or Wikidata.")
     if not ((wiki_api and wikidata) or os.environ.get(CONTACT_VARIABLE)):
         notify(f"Wikimedia asks who sends requests. Set {CONTACT_VARIABLE} to your e-mail address.")
-
-    articles = _group_by_wikipedia(entities)
+    articles, items = _group_by_wikipedia(entities), set(filter(find_item, entities))
     wikipedias = {*articles, reading.wiki} if options.get("kb") or not articles else set(articles)
-    items = wikidata_service.Wikidata(
-        connect(wikidata or wikidata_service.SPARQL_SERVICE).url,
+    item_service = Wikidata(
+        connect(wikidata or SPARQL_SERVICE).url,
         languages={"en", *wikipedias, *_list_text_languages(corpora)},
         wikipedias=wikipedias,
     )
     with open_cache() as cache:
         gatherer = Gatherer(cache, fresh=fresh, keep_going=reading.keep_going)
         for language in _choose_wikipedias(articles, wiki_api):
-            gatherer.gather(
-                wikipedia.Wikipedia(language, wiki_api or wikipedia.API), articles[language]
-            )
-        wanted = set(filter(find_item, entities))
-        # The items of articles give only aliases. They are not worth sending to the public
-        # service the links of someone who chose a wiki of their own.
-        if wikidata or not wiki_api:
-            wanted.update(gatherer.list_targets(gatherer.records, [terms.ABOUT]))
-        gatherer.gather(items, wanted)
-    if not gatherer.records:
-        raise ServiceError("no link could be looked up, so nothing was written.")
+            gatherer.gather(Wikipedia(language, wiki_api or API), articles[language])
+        # The items of articles give only aliases. Someone who chose a wiki of their own would
+        # not expect their links to go to the public service for that.
+        wants_aliases = wikidata or not wiki_api
+        of_articles = gatherer.list_targets(
+            gatherer.records, [terms.ABOUT] if wants_aliases else []
+        )
+        gatherer.gather(item_service, {*items, *of_articles})
+    if len(items) >= _TOO_MANY_TO_MISS and gatherer.are_all_missing(items):
+        raise ServiceError(
+            f"{item_service} knows none of the {len(items):,} items, so it cannot be Wikidata. "
+            "Check --wikidata, and then pass --fresh."
+        )
+    _check_nothing_is_lost(gatherer, output)
     facts = join_descriptions(record.facts for _, record in sorted(gatherer.records.items()))
     write_text(output, format_entities(facts, gatherer.sources), inputs, ENTITIES)
     return _count_findings(entities, entities & gatherer.records.keys(), facts)
@@ -103,6 +113,18 @@ def _read_sets(
         store = connect(endpoint)
         published = store.find(list(map(str, sets)), start_reading(options).vocabulary.graphs())
         return [fetch_corpus(store, about, options) for about in published]
+
+
+def _check_nothing_is_lost(gatherer: Gatherer, output: StrPath) -> None:
+    """After a failure that the run outlived, an earlier file may know more than this run does."""
+    if not gatherer.records:
+        raise ServiceError("no link could be looked up, so nothing was written.")
+    if gatherer.unanswered and Path(output).is_file() and Path(output).stat().st_size:
+        earlier = read_facts(output)
+        if any(f"<{make_link(entity)}>" in earlier for entity in gatherer.unanswered):
+            raise ServiceError(
+                f"{output} has facts that could not be looked up now, so it was left as it is."
+            )
 
 
 def _group_by_wikipedia(entities: set[str]) -> dict[str, list[str]]:

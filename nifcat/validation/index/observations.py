@@ -23,8 +23,8 @@ _NUMERIC = ns.expand("fel:NumericTemporalForm")
 _AROUND = 20
 """The characters that are quoted on each side of a repeat."""
 _CLEAR_MAJORITY = 0.8
-_HEAD_START = 2
-"""How many links a Wikipedia that has a clear majority in the set is ahead by in each document."""
+_FEWEST_OWN_LINKS = 3
+"""With so many links, a document that never uses the set's Wikipedia is taken to have its own."""
 _PAIRS = ("()", "[]", '"“”„«»')
 """Marks that come in twos. Languages pair the quotes in all sorts of ways."""
 _MARKS = ".!?" + "".join(_PAIRS)
@@ -49,9 +49,8 @@ class Observer:
         )
         uses = self._count_wikipedias([entry for d in documents for entry in d.entries])
         self._has_one_wikipedia = len(uses) < 2
-        self._head_start = Counter(
-            {code: _HEAD_START for code, n in uses.items() if n >= _CLEAR_MAJORITY * uses.total()}
-        )
+        clear = (code for code, count in uses.items() if count >= _CLEAR_MAJORITY * uses.total())
+        self._wikipedia_of_set = next(clear, None)
 
     def observe(self, document: IndexedDocument) -> Iterator[Observation]:
         entries = [entry for entry in document.entries if not entry.is_second_choice]
@@ -110,24 +109,29 @@ class Observer:
             example = next(entry for entry in entries if self._identify(entry) == usual)
             for alternatives in same_name:
                 if usual not in map(self._identify, alternatives):
-                    label = format_literal(self.name_entity(example))
-                    yield Observation(alternatives[0], f"rule:usualLabel {label}")
+                    label = self.name_entity(example)
+                    if label == self.name_entity(alternatives[0]):
+                        label = read_value(example.link)
+                    yield Observation(alternatives[0], f"rule:usualLabel {format_literal(label)}")
 
     def _count_wikipedias(self, entries: list[Entry]) -> Counter[str]:
         return Counter(filter(None, (self._find_wikipedia(entry.entity) for entry in entries)))
 
     def _find_unusual_wikipedias(self, mentions: list[list[Entry]]) -> Iterator[Observation]:
-        """The first use of each link that is not to the Wikipedia which the document uses most."""
+        """The first use of each link that is not to the Wikipedia of the set or the document."""
         if self._has_one_wikipedia:
             return
         uses = self._count_wikipedias([entry for same in mentions for entry in same])
-        uses += self._head_start
-        usual, most = next(iter(uses.most_common(1)), ("", 0))
+        usual = self._wikipedia_of_set
+        if not (usual and (usual in uses or uses.total() < _FEWEST_OWN_LINKS)):
+            usual = max(uses, key=uses.__getitem__, default=None)
+        if not usual:
+            return
         unusual = defaultdict(list)
         for alternatives in mentions:
             codes = {self._find_wikipedia(entry.entity): entry for entry in alternatives}
             for code, entry in codes.items():
-                if code and usual not in codes and uses[code] < most:
+                if code and usual not in codes:
                     unusual[code, entry.entity].append(entry)
         for (code, entity), (first, *_) in unusual.items():
             yield Observation(first, f'rule:wikipedia "{code}" ; rule:usualWikipedia "{usual}"')
