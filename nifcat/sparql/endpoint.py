@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.network import check_url, redact_url
@@ -26,7 +25,7 @@ class WriteUrls(NamedTuple):
 class Endpoint:
     """A triplestore, by its query URL. Credentials come from the environment or ~/.netrc.
 
-    `update_url` and `store_url` are needed only to publish to a store with unusual addresses.
+    `update_url` and `store_url` are needed only to publish to a store that nifcat does not know.
     """
 
     def __init__(
@@ -82,6 +81,10 @@ class Endpoint:
             found.append(row)
         return found
 
+    def find_graph(self, name: str) -> str:
+        """The IRI of the set with this name or IRI, whatever its vocabulary."""
+        return self._find_one(name, self.sets())["graph"]
+
     def update(self, text: str, retry: bool = True) -> None:
         """Run a SPARQL update. Pass `retry=False` if running it twice could do harm."""
         self._connection.post(self._write_urls.update, {"update": text}, retry=retry)
@@ -109,10 +112,11 @@ class Endpoint:
     def _write_urls(self) -> WriteUrls:
         if self._update_url and self._store_url:
             return WriteUrls(self._update_url, self._store_url)
-        usual = guess_write_urls(self.url, self._client.identify_server())
+        usual = find_write_urls(self.url, self._client.identify_server())
         if usual is None:
             raise SettingError(
-                f"cannot tell how to write to {self}. Pass --update-url and --store-url."
+                f"{self} does not say what software it is, so nifcat cannot tell where to write. "
+                "Pass --update-url and --store-url."
             )
         return WriteUrls(self._update_url or usual.update, self._store_url or usual.store)
 
@@ -122,19 +126,20 @@ def connect(endpoint: Endpoint | str) -> Endpoint:
     return Endpoint(endpoint) if isinstance(endpoint, str) else endpoint
 
 
-def guess_write_urls(query_url: str, server: str) -> WriteUrls | None:
-    """Give the addresses that usually go with a query URL. `server` is its `Server` header."""
+def find_write_urls(query_url: str, server: str) -> WriteUrls | None:
+    """The addresses that go with a query URL in a known store. `server` is its `Server` header.
+
+    A path such as `/sparql` says too little, and an update must not be sent to a guess.
+    """
     url, server = redact_url(query_url).rstrip("/"), server.lower()
     stem, _, last = url.rpartition("/")
-    at_root = not urlsplit(stem).path
-    if stem.endswith("/repositories"):  # GraphDB
-        return WriteUrls(f"{url}/statements", f"{url}/rdf-graphs/service")
-    if "oxigraph" in server or (last == "query" and at_root):
+    if "oxigraph" in server:
         return WriteUrls(f"{stem}/update", f"{stem}/store")
-    if "virtuoso" in server or (last in ("sparql", "sparql-auth") and at_root):
+    if "virtuoso" in server:
         return WriteUrls(f"{stem}/sparql-auth", f"{stem}/sparql-graph-crud-auth")
-    if last in ("query", "sparql"):  # Fuseki, by a dataset's query service
-        return WriteUrls(f"{stem}/update", f"{stem}/data")
-    if "fuseki" in server:  # Fuseki, by the dataset itself
-        return WriteUrls(f"{url}/update", f"{url}/data")
+    if "fuseki" in server:
+        dataset = stem if last in ("query", "sparql") else url
+        return WriteUrls(f"{dataset}/update", f"{dataset}/data")
+    if stem.endswith("/repositories"):  # The paths of RDF4J's protocol, which GraphDB speaks
+        return WriteUrls(f"{url}/statements", f"{url}/rdf-graphs/service")
     return None

@@ -1,5 +1,7 @@
 """Getting a published set back from a store, to do here what cannot be done there."""
 
+from collections.abc import Sequence
+
 from pyoxigraph import RdfFormat, parse
 
 from nifcat.corpus.model import Corpus
@@ -9,7 +11,7 @@ from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.rdf.namespaces import DERIVED
 from nifcat.rdf.terms import format_iri
 from nifcat.runtime.feedback import track_step
-from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.endpoint import Endpoint, connect
 from nifcat.sparql.paging import format_term
 from nifcat.sparql.queries import Row
 
@@ -35,3 +37,12 @@ def fetch_corpus(endpoint: Endpoint, published: Row, options: ReadOptions) -> Co
     corpus = read_graph(fetch_graph(endpoint, published), published["name"], reading)
     corpus.arguments = (published["name"], "--endpoint", str(endpoint))
     return reading.complete(corpus)
+
+
+def fetch_named(
+    endpoint: Endpoint | str, names: Sequence[str], options: ReadOptions
+) -> list[Corpus]:
+    """The published sets with these names or IRIs."""
+    store = connect(endpoint)
+    published = store.find(names, start_reading(options).vocabulary.graphs())
+    return [fetch_corpus(store, about, options) for about in published]

@@ -1,4 +1,8 @@
-"""Getting the whole answer from a server that cuts answers at a row cap, as Virtuoso does."""
+"""Getting the whole answer from a server that may cut answers.
+
+Virtuoso cuts at a row cap and says so in a header. Others cut or time out with no sign at all, so
+every answer is held against a count of its rows.
+"""
 
 import json
 from collections.abc import Sequence
@@ -18,8 +22,8 @@ _LEAST_CAP = 10
 
 def fetch_all_solutions(client: QueryClient, query: str, graphs: Sequence[str]) -> Answer:
     """Run a SELECT or an ASK, and fetch the answer again in pages if it was cut."""
-    answer, row_cap = client.fetch_page(query, graphs)
-    if row_cap is None:
+    answer = client.fetch_page(query, graphs)
+    if answer.truth is not None:
         return answer
     parts = syntax.split_query(query)
     from_clauses, select = syntax.split_dataset(parts.body)
@@ -28,12 +32,23 @@ def fetch_all_solutions(client: QueryClient, query: str, graphs: Sequence[str]) 
     def select_from(subquery: str, projection: str, modifiers: str = "") -> Answer:
         where = f"WHERE {{ {{ {subquery}\n}} }}"
         outer = f"{parts.prologue}\nSELECT {projection} {from_clauses} {where} {modifiers}"
-        return client.fetch_page(outer, graphs).answer
+        return client.fetch_page(outer, graphs)
 
     def count_rows(subquery: str) -> int:
-        return int(select_from(subquery, "(COUNT(*) AS ?_rows)").rows[0]["_rows"])
+        rows = select_from(subquery, "(COUNT(*) AS ?_rows)").rows
+        if not (rows and rows[0].get("_rows", "").isdecimal()):
+            raise ServiceError(
+                f"{client} gave no count by which to check that its answer is whole."
+            )
+        return int(rows[0]["_rows"])
 
-    total = count_rows(select)
+    row_cap, total = len(answer.bindings), count_rows(select)
+    if total <= row_cap:
+        return answer
+    if len((again := client.fetch_page(query, graphs)).bindings) >= total:
+        return again  # Nothing was cut. The data changed between the query and its count.
+    if not row_cap:
+        raise ServiceError(f"{client} gave none of the {total:,} rows of an answer.")
     distinct = count_rows(f"SELECT DISTINCT {columns} WHERE {{ {{ {select}\n}} }}")
     bindings: list[Binding] = []
     with track_step("Paging", total) as step:
@@ -65,12 +80,13 @@ def fetch_all_triples(client: QueryClient, query: str, graphs: Sequence[str]) ->
 
 
 def _may_be_cut(client: QueryClient, triples: int) -> bool:
-    """Virtuoso cuts a graph with no sign, at one triple over the cap that a SELECT reveals."""
+    """A graph cannot be counted. But if the server will give a few more rows, it was not cut."""
     if triples < _LEAST_CAP:
         return False
-    probe = f"SELECT (1 AS ?one) WHERE {{ ?s ?p ?o . ?a ?b ?c }} LIMIT {triples}"
-    row_cap = client.fetch_page(probe).row_cap
-    return row_cap is not None and triples <= row_cap + 1
+    wanted = triples + 2  # Virtuoso cuts a graph at one triple over its cap.
+    digits = (f"VALUES ?d{n} {{ 0 1 2 3 4 5 6 7 8 9 }}" for n in range(len(str(wanted))))
+    probe = f"SELECT ?d0 WHERE {{ {' '.join(digits)} }} LIMIT {wanted}"
+    return len(client.fetch_page(probe).bindings) < wanted
 
 
 def _count_distinct(bindings: list[Binding]) -> int:

@@ -1,7 +1,7 @@
 """Sending one query to an endpoint through SPARQLWrapper, and reading the one response."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 import SPARQLWrapper
 from pyoxigraph import RdfFormat, Triple, parse
@@ -40,14 +40,6 @@ class _ConnectedWrapper(SPARQLWrapper.SPARQLWrapper):
         return self._connection.post(self.endpoint, body, headers=headers), self.returnFormat
 
 
-class Page(NamedTuple):
-    """The solutions in one response."""
-
-    answer: Answer
-    row_cap: int | None
-    """The most rows that the server gives, if this answer reached that number and may be cut."""
-
-
 class QueryClient:
     """Asks one query URL. An answer may be cut at the server's row cap; see `paging`."""
 
@@ -58,15 +50,13 @@ class QueryClient:
     def __str__(self) -> str:
         return redact_url(self._url)
 
-    def fetch_page(self, query: str, graphs: Sequence[str] = ()) -> Page:
+    def fetch_page(self, query: str, graphs: Sequence[str] = ()) -> Answer:
         """Run a SELECT or an ASK. If `graphs` are given, the query sees only them."""
         response = self._send(query, graphs)
         try:
-            answer = Answer.of_json(response.content)
-            row_cap = int(response.headers.get("X-SPARQL-MaxRows", 0))
+            return Answer.of_json(response.content)
         except (ValueError, KeyError, TypeError):
             raise TransientError(f"{self} did not answer with whole SPARQL results.") from None
-        return Page(answer, row_cap if 0 < row_cap <= len(answer.bindings) else None)
 
     def fetch_triples(self, query: str, graphs: Sequence[str] = ()) -> list[Triple]:
         """Run a CONSTRUCT or a DESCRIBE. If `graphs` are given, the query sees only them."""

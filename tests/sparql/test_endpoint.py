@@ -1,22 +1,25 @@
 """Against a real Oxigraph server and a real Virtuoso."""
 
 import base64
+import json
 import signal
 import subprocess
 import sys
 import threading
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 
 import nifcat
-from nifcat.publishing import upload
+from nifcat.publishing import store_lock, upload
 from nifcat.querying.answer_formats import format_value
 from nifcat.runtime import retries
-from nifcat.sparql.endpoint import guess_write_urls
+from nifcat.sparql.endpoint import find_write_urls
 from tests.support.basics import SYSTEMS, counts, expected_counts, run, run_json, save
 from tests.support.corpora import generate
 from tests.support.servers import CREDENTIALS, http_server
@@ -41,8 +44,8 @@ def sizes(url):
 
 
 @contextmanager
-def relay(url, interfere):
-    """The store, behind a server that may answer a request in its place."""
+def relay(url, interfere, edit=lambda reply: reply.content):
+    """The store, behind a server that may answer a request in its place, or edit its reply."""
     origin, path = url.removesuffix(urlsplit(url).path), urlsplit(url).path
 
     def answer(request):
@@ -53,9 +56,9 @@ def relay(url, interfere):
         kept = {
             k: v
             for k, v in real.headers.items()
-            if k.lower() in ("content-type", "www-authenticate")
+            if k.lower() in ("content-type", "www-authenticate", "server")
         }
-        return real.status_code, real.content, kept
+        return real.status_code, edit(real), kept
 
     with http_server(answer) as address:
         yield address + path
@@ -180,7 +183,8 @@ def test_a_passing_failure_is_retried(url, published):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
-def test_a_publication_killed_midway_leaves_the_old_scores(url, published, ending):
+def test_a_publication_killed_midway_leaves_the_old_scores(url, published, ending, monkeypatch):
+    monkeypatch.setattr(store_lock, "LEASE", 1)
     before, midway, done = sizes(url), threading.Event(), threading.Event()
 
     def hold(request):
@@ -263,18 +267,107 @@ def test_an_answer_that_is_not_whole_is_refused(reply):
 
 
 @pytest.mark.parametrize(
-    ("path", "update", "store"),
+    ("server", "path", "update", "store"),
     [
-        ("/query", "/update", "/store"),
-        ("/sparql", "/sparql-auth", "/sparql-graph-crud-auth"),
-        ("/ds/sparql", "/ds/update", "/ds/data"),
-        ("/ds/query", "/ds/update", "/ds/data"),
-        ("/repositories/r", "/repositories/r/statements", "/repositories/r/rdf-graphs/service"),
+        ("Oxigraph/0.5", "/query", "/update", "/store"),
+        ("Virtuoso/07", "/sparql", "/sparql-auth", "/sparql-graph-crud-auth"),
+        ("Fuseki", "/ds/sparql", "/ds/update", "/ds/data"),
+        ("Fuseki", "/ds", "/ds/update", "/ds/data"),
+        (
+            "GraphDB/10",
+            "/repositories/r",
+            "/repositories/r/statements",
+            "/repositories/r/rdf-graphs/service",
+        ),
     ],
 )
-def test_write_urls_follow_from_the_query_url(path, update, store):
+def test_write_urls_follow_from_the_query_url_of_a_known_store(server, path, update, store):
     origin = "http://127.0.0.1"
-    assert guess_write_urls(origin + path, "") == (origin + update, origin + store)
+    assert find_write_urls(origin + path, server) == (origin + update, origin + store)
+
+
+@pytest.mark.parametrize("path", ["/query", "/sparql", "/ds/sparql"])
+def test_nothing_is_written_to_a_store_that_does_not_say_what_it_is(path, example):
+    asked = []
+
+    def answer(request):
+        asked.append(request.path)
+        counted = '{"_rows": {"type": "literal", "value": "0"}}' * (b"_rows" in request.body)
+        return 200, f'{{"head": {{"vars": []}}, "results": {{"bindings": [{counted}]}}}}'
+
+    with http_server(answer) as address:
+        refusal = run("publish", "gold.ttl", "--endpoint", address + path, status=2).stderr
+    assert "Pass --update-url and --store-url" in refusal and set(asked) == {path}
+
+
+def test_publications_of_one_set_at_once_leave_one_version_whole(url):
+    versions = [generate(300, seed=seed)[0] for seed in (1, 2, 3)]
+    expected = []
+    for version in versions:
+        version.name = "contested"
+        graph = nifcat.publish(version, endpoint=url)["contested"]
+        expected.append(sizes(url))
+    for _ in range(3):
+        with ThreadPoolExecutor(3) as pool:
+            list(pool.map(lambda version: nifcat.publish(version, endpoint=url), versions))
+        assert sizes(url) in expected
+    assert len({size[graph] for size in expected}) == 3
+
+
+def test_a_claim_is_waited_for_as_long_as_its_run_lives(url, monkeypatch):
+    monkeypatch.setattr(store_lock, "LEASE", 0.9)
+    entered = threading.Event()
+
+    def enter():
+        with store_lock.lock_store(nifcat.Endpoint(url)):
+            entered.set()
+
+    with ThreadPoolExecutor() as pool, store_lock.lock_store(nifcat.Endpoint(url)) as claim:
+        pool.submit(enter)
+        assert not entered.wait(2.5)
+        claim.check()
+    assert entered.is_set()
+
+
+def cut_at(cap):
+    def edit(reply):
+        if not reply.text.lstrip().startswith("{"):
+            return "\n".join(reply.text.splitlines()[:cap])
+        content = json.loads(reply.content, strict=False)
+        if "results" in content:
+            del content["results"]["bindings"][cap:]
+        return json.dumps(content)
+
+    return edit
+
+
+def test_a_store_that_cuts_answers_in_silence_gives_the_right_scores(url, published):
+    query = "CONSTRUCT { ?a a fel:ProperForm } WHERE { ?a a fel:ProperForm }"
+    whole = nifcat.query(query, "old", endpoint=url).triples
+    with relay(url, lambda _: None, cut_at(15)) as address:
+        try:
+            assert nifcat.evaluate("old", "answers", endpoint=address) == published
+        except nifcat.ServiceError as error:  # Its pages may come in changing orders.
+            assert "do not add up" in str(error)
+        if not nifcat.Endpoint(url).is_virtuoso:
+            assert set(nifcat.query(query, "old", endpoint=address).triples) == set(whole)
+    assert len(whole) > 15
+    with relay(url, lambda _: None, cut_at(0)) as address, pytest.raises(nifcat.ServiceError):
+        nifcat.evaluate("old", "answers", endpoint=address)
+
+
+def test_a_set_can_be_fetched_back_and_removed(url, example):
+    run("publish", "kept=gold.ttl", "--endpoint", url)
+    before = sizes(url)
+    run("publish", "brief=gold.ttl", "--endpoint", url)
+    run("convert", "brief", "--endpoint", url, "-o", "back.ttl")
+    run("convert", "brief=gold.ttl", "-o", "sent.ttl")
+    assert Path("back.ttl").read_text() == Path("sent.ttl").read_text()
+    run("publish", "--remove", "brief", "--endpoint", url)
+    assert sizes(url) == before
+    assert (
+        "no set called" in run("publish", "--remove", "brief", "--endpoint", url, status=2).stderr
+    )
 
 
 def test_a_users_module_is_needed_on_the_server_too(url, example):

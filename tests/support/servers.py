@@ -89,7 +89,7 @@ def http_server(answer):
             status, body, *more = answer(self)
             body = body.encode() if isinstance(body, str) else body
             headers = {"Content-Length": str(len(body)), **(more[0] if more else {})}
-            self.send_response(status)
+            self.send_response_only(status)
             for name, value in headers.items():
                 self.send_header(name, value)
             self.end_headers()

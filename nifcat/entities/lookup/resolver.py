@@ -30,7 +30,7 @@ from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath, is_standard_output, write_text
 from nifcat.sparql.endpoint import Endpoint, connect
-from nifcat.sparql.fetching import fetch_corpus
+from nifcat.sparql.fetching import fetch_named
 
 _TOO_MANY_TO_MISS = 5
 
@@ -108,11 +108,9 @@ def _read_sets(
     sets: Sequence[SetLike], endpoint: Endpoint | str | None, options: ReadOptions
 ) -> list[Corpus]:
     with pause_collector():
-        if not endpoint:
-            return read_in_both_roles(sets, options)
-        store = connect(endpoint)
-        published = store.find(list(map(str, sets)), start_reading(options).vocabulary.graphs())
-        return [fetch_corpus(store, about, options) for about in published]
+        if endpoint:
+            return fetch_named(endpoint, list(map(str, sets)), options)
+        return read_in_both_roles(sets, options)
 
 
 def _check_nothing_is_lost(gatherer: Gatherer, output: StrPath) -> None:

@@ -46,7 +46,7 @@ class Wikidata(LookupService):
             "{wikipedias}": ", ".join(self._sites.values()),
         }.items():
             query = query.replace(name, values)
-        answer = self._client.fetch_page(query).answer
+        answer = self._client.fetch_page(query)
         rows = {normalize_link(row.get("item", "")): row for row in answer.rows}
         if not all("exists" in rows.get(entity, ()) for entity in entities):
             raise TransientError(f"{self} left items out of its answer")
