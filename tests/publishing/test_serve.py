@@ -10,7 +10,10 @@ import requests
 from rdflib.namespace import VOID
 from SPARQLWrapper import JSON, SPARQLWrapper
 
+import nifcat
 from nifcat.datasets.examples import EXAMPLE
+from nifcat.publishing.serving.app import create_app
+from nifcat.publishing.serving.origins import OriginPolicy
 from nifcat.rdf.namespaces import PREFIXES
 from tests.support.basics import MARKUP, context, mention, needs, save
 from tests.support.servers import free_port, http_server, running
@@ -66,7 +69,7 @@ def test_sparqlwrapper_rdflib_and_curl_can_query(server):
 def test_result_formats_and_cors(server, query, accept):
     response = ask(server, query, f"{accept}; charset=utf-8")
     assert response.headers["Content-Type"].startswith(accept)
-    assert response.headers["Access-Control-Allow-Origin"] == "*"
+    assert "Access-Control-Allow-Origin" not in response.headers
     assert CURIE in response.text
 
 
@@ -143,3 +146,41 @@ def test_xml_keeps_carriage_returns(server):
     assert (
         rdflib.Literal("a\r\nb") in rdflib.Graph().parse(data=answer.text, format="xml").objects()
     )
+
+
+@pytest.mark.parametrize(
+    ("allowed", "headers", "status", "readable_by"),
+    [
+        ([], {}, 200, None),
+        ([], {"Origin": "http://localhost"}, 200, None),
+        ([], {"Host": "[::1]:8000"}, 200, None),
+        ([], {"Origin": "https://other.example"}, 403, None),
+        ([], {"Origin": "http://localhost:3000"}, 403, None),
+        ([], {"Origin": "null"}, 403, None),
+        ([], {"Host": "other.example", "Origin": "http://other.example"}, 403, None),
+        (
+            ["https://Mine.example/"],
+            {"Origin": "https://mine.example"},
+            200,
+            "https://mine.example",
+        ),
+        (["https://mine.example"], {"Host": "mine.example"}, 200, None),
+        (["https://mine.example"], {"Origin": "https://other.example"}, 403, None),
+        (["*"], {"Host": "other.example", "Origin": "https://third.example"}, 200, "*"),
+    ],
+)
+def test_other_sites_are_answered_only_if_they_are_allowed(allowed, headers, status, readable_by):
+    policy = OriginPolicy("127.0.0.1", allowed)
+    app = create_app([nifcat.read(EXAMPLE / "gold.ttl")], nifcat.Limits(), policy)
+    response = app.test_client().get("/resource", query_string={"iri": CURIE}, headers=headers)
+    assert response.status_code == status
+    assert response.headers.get("Access-Control-Allow-Origin") == readable_by
+
+
+def test_a_page_of_another_origin_cannot_read_the_corpus_in_a_browser(server, page):
+    read = "url => fetch(url).then((reply) => reply.status, () => 'blocked')"
+    with http_server(
+        lambda _: (200, "<p>Another site</p>", {"Content-Type": "text/html"})
+    ) as other:
+        page.goto(other)
+        assert page.evaluate(read, f"{server}/sparql?query=ASK%7B%7D") == "blocked"

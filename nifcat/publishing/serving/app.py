@@ -28,6 +28,7 @@ from nifcat.publishing.serving.negotiation import (
     respond_with_turtle,
     wants_page,
 )
+from nifcat.publishing.serving.origins import OriginPolicy
 from nifcat.publishing.serving.resource_page import Resource, ShownTerm
 from nifcat.publishing.serving.sandbox import QueryRequest, run_query
 from nifcat.publishing.vocabulary_page import render_vocabulary
@@ -42,9 +43,6 @@ from nifcat.sparql import syntax
 from nifcat.sparql.answers import Answer, Binding
 
 _HEADERS = {
-    "Access-Control-Allow-Origin": "*",
-    "Access-Control-Allow-Methods": "GET, POST, OPTIONS",
-    "Access-Control-Allow-Headers": "Accept, Content-Type",
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
     "X-Content-Type-Options": "nosniff",
     "Vary": "Accept",
@@ -69,7 +67,7 @@ class _AnswerTable(NamedTuple):
     rows: list[list[ShownTerm]]
 
 
-def create_app(corpora: Sequence[Corpus], limits: Limits) -> Flask:
+def create_app(corpora: Sequence[Corpus], limits: Limits, origins: OriginPolicy) -> Flask:
     """Load the sets into a store, and route requests to it."""
     views = _Views(corpora, limits)
     app = Flask(__name__, static_folder=None)
@@ -79,13 +77,14 @@ def create_app(corpora: Sequence[Corpus], limits: Limits) -> Flask:
     app.add_url_rule("/resource", view_func=views.show_resource)
     app.add_url_rule("/vocabulary", view_func=views.show_vocabulary)
     app.add_url_rule("/.well-known/void", view_func=views.describe_sets)
+    app.before_request(origins.check_request)
 
     @app.after_request
     def finish(response: Response) -> Response:
         response.headers.update(_HEADERS)
         if str(response.mimetype).endswith("xml"):
             response.set_data(turtle.escape_carriage_returns(response.get_data()))
-        return response
+        return origins.add_headers(response)
 
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> Response:
@@ -103,11 +102,11 @@ class _Views:
         self._vocabulary = corpora[0].vocabulary
         # In the store, a set's IRI comes from its name, whatever its file said.
         renamed = [corpus.renamed(None) for corpus in corpora]
-        self._datasets = [
+        datasets = (
             Dataset(name=c.name, iri=c.iri, files=(), corpus=c, statistics=stats(c)[0])
             for c in renamed
-        ]
-        self._triples = {corpus.iri: self._count_triples(corpus.iri) for corpus in renamed}
+        )
+        self._datasets = [d.make_record(self._count_triples(d.iri)) for d in datasets]
 
     def answer_protocol(self) -> Response | str:
         queries = _read_protocol_queries()
@@ -164,12 +163,7 @@ class _Views:
         publication = Publication()
         text = metadata.HEADER + metadata.describe_catalogue(publication, self._datasets)
         for dataset in self._datasets:
-            text += metadata.describe_dataset(
-                dataset,
-                publication,
-                triples=self._triples[dataset.iri],
-                endpoint=_get_endpoint_url(),
-            )
+            text += metadata.describe_dataset(dataset, publication, _get_endpoint_url())
         return respond_with_turtle(text)
 
     def _count_triples(self, graph: str) -> int:

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+from collections.abc import Collection
 from typing import Unpack
 
 from werkzeug.serving import ForkingWSGIServer, WSGIRequestHandler
@@ -13,6 +14,7 @@ from nifcat.formats.reading import SetLike, read_all
 from nifcat.pages.rendering import load_templates
 from nifcat.publishing.serving.app import create_app
 from nifcat.publishing.serving.limits import Limits
+from nifcat.publishing.serving.origins import OriginPolicy
 from nifcat.runtime.errors import NifcatError, ServiceError, SettingError
 from nifcat.runtime.feedback import notify
 from nifcat.runtime.memory import pause_collector
@@ -30,9 +32,12 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     limits: Limits | None = None,
+    allow_origins: Collection[str] = (),
     **options: Unpack[EntityOptions],
 ) -> None:
     """Serve a read-only SPARQL endpoint at `/sparql`, until interrupted.
+
+    It answers no other web page than its own and those from the `allow_origins`, which may be `*`.
 
     Unlike the other functions, this one forks even without `allow_speedups`, so it needs Linux or
     macOS. Each request has a process of its own, so that a slow one holds up no other.
@@ -42,12 +47,13 @@ def serve(
     if not sets:
         raise SettingError("give at least one set to serve.")
     files, read_options = split_entity_options(options)
+    origins = OriginPolicy(host, allow_origins)
     # The port is taken first, so that a busy one is reported before the sets are read.
     with _listen(host, port) as listener:
         with pause_collector():
             corpora = read_all(sets, **read_options)
             knowledge = learn_entities(corpora, files, read_options)
-            app = create_app(list(map(knowledge.describe, corpora)), limits or Limits())
+            app = create_app(list(map(knowledge.describe, corpora)), limits or Limits(), origins)
         load_templates()
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
         server = ForkingWSGIServer(
