@@ -1,6 +1,6 @@
 """From any input format to any output format."""
 
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.formats.policy import ReadOptions
@@ -8,6 +8,9 @@ from nifcat.formats.reading import SetLike, read
 from nifcat.formats.writing import write
 from nifcat.runtime.output import StrPath
 from nifcat.validation import fixes
+
+if TYPE_CHECKING:
+    from nifcat.sparql.endpoint import Endpoint
 
 
 class Conversion(NamedTuple):
@@ -21,13 +24,21 @@ def convert(
     to: str | None = None,
     *,
     fix: bool = False,
+    endpoint: "Endpoint | str | None" = None,
     **options: Unpack[ReadOptions],
 ) -> Conversion:
     """Read a set and write it again, clean. Converting the result again changes nothing.
 
     With `fix`, the result holds a corrected copy, and a `Corpus` that was given stays as it is.
+    With an `endpoint`, the source is the name of a set that was published there.
     """
-    corpus = read(source, **options)
+    if endpoint:
+        # The libraries for the network take long to load.
+        from nifcat.sparql.fetching import fetch_named
+
+        (corpus,) = fetch_named(endpoint, [str(source)], options)
+    else:
+        corpus = read(source, **options)
     if fix and isinstance(source, Corpus):
         corpus = corpus.copy()
     changes = fixes.fix(corpus) if fix else []

@@ -8,7 +8,7 @@ import click
 
 import nifcat
 from nifcat.cli.console import say
-from nifcat.cli.options import reads_sets, writes_set
+from nifcat.cli.options import on_endpoint, reads_sets, writes_set
 from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.output import describe_output
 
@@ -20,10 +20,13 @@ if TYPE_CHECKING:
 @click.argument("source", metavar="SET")
 @writes_set
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
+@on_endpoint
 @reads_sets
-def convert(source: str, output: str, to: str | None, fix: bool, reading: ReadOptions) -> None:
+def convert(
+    source: str, output: str, to: str | None, fix: bool, endpoint: str | None, reading: ReadOptions
+) -> None:
     """Rewrite a set as clean NIF, a spreadsheet or JSONL."""
-    corpus, changes = nifcat.convert(source, output, to, fix=fix, **reading)
+    corpus, changes = nifcat.convert(source, output, to, fix=fix, endpoint=endpoint, **reading)
     for change in changes:
         say(f"Fixed {change}")
     say(f"Wrote {pluralize(corpus.size, 'annotation')} to {describe_output(output)}.")

@@ -104,6 +104,20 @@ def add_options(command: Command, options: Sequence[Callable[[Command], Command]
     return command
 
 
+def chooses_rules(command: Command) -> Command:
+    return add_options(
+        command,
+        [
+            click.option(
+                "--ignore", multiple=True, metavar="RULE", help="Mute a rule. Repeatable."
+            ),
+            click.option(
+                "--shapes", multiple=True, metavar="FILE", help="Add your own SHACL shapes."
+            ),
+        ],
+    )
+
+
 def knows_entities(command: Command) -> Command:
     """Add the files that tell about entities to `reading`. It goes below `reads_sets`."""
 

@@ -9,6 +9,7 @@ import click
 import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
+    chooses_rules,
     gather_options,
     knows_entities,
     on_endpoint,
@@ -23,24 +24,27 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@takes_sets
+@click.argument("sets", metavar="SET...", nargs=-1)
 @click.option("--to", metavar="DIR", help="Write a static site there.")
 @click.option("--nquads", is_flag=True, help="Add N-Quads dumps to the site.")
 @click.option("--gzip", is_flag=True, help="Add gzipped dumps to the site.")
 @click.option(
     "--endpoint", metavar="URL", help="Load named graphs into the store with this query URL."
 )
-@click.option("--update-url", metavar="URL", help="Its update URL, if not the usual one.")
-@click.option("--store-url", metavar="URL", help="Its Graph Store URL, if not the usual one.")
+@click.option("--update-url", metavar="URL", help="Its update URL, if nifcat cannot tell.")
+@click.option("--store-url", metavar="URL", help="Its Graph Store URL, if nifcat cannot tell.")
 @click.option("--title", metavar="TEXT")
 @click.option("--description", metavar="TEXT")
 @click.option("--creator", metavar="NAME")
 @click.option("--license", "--licence", "license", metavar="URL")
 @click.option("--base", metavar="IRI", help="What the sets' IRIs start with.")
 @click.option("--metadata", metavar="FILE", help="A TOML file with any of the five above.")
+@click.option("--remove", multiple=True, metavar="NAME", help="Take this set off. Repeatable.")
+@chooses_rules
 @click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
 @reads_sets
 @knows_entities
+@gather_options("checks", lambda: nifcat.Checks)
 @gather_options("stated", lambda: nifcat.Publication)
 def publish(
     sets: tuple[str, ...],
@@ -52,6 +56,8 @@ def publish(
     store_url: str | None,
     stated: nifcat.Publication,
     metadata: str | None,
+    remove: tuple[str, ...],
+    checks: nifcat.Checks,
     force: bool,
     reading: EntityOptions,
 ) -> None:
@@ -67,6 +73,8 @@ def publish(
             to=to,
             endpoint=store,
             publication=from_file.override_with(stated),
+            remove=remove,
+            checks=checks,
             force=force,
             nquads=nquads,
             gzip=gzip,
@@ -75,7 +83,9 @@ def publish(
     except nifcat.InvalidDataError as error:
         say(nifcat.format_findings(error.validation) + f"Error: {error}")
         raise click.exceptions.Exit(1) from None
-    if to:
+    if remove:
+        say(f"Removed {', '.join(remove)}.")
+    if to and graphs:
         say(f"Published {', '.join(graphs)} to {to}. Open {to}/index.html.")
     if store:
         for name, graph in graphs.items():
@@ -131,6 +141,12 @@ def _list_named_queries() -> None:
 @click.command()
 @takes_sets
 @click.option("--host", default="127.0.0.1", show_default=True)
+@click.option(
+    "--allow-origin",
+    multiple=True,
+    metavar="ORIGIN",
+    help="Answer pages from there too, and requests for its host; * for all.",
+)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option(
     "--timeout",
@@ -151,6 +167,7 @@ def _list_named_queries() -> None:
 def serve(
     sets: tuple[str, ...],
     host: str,
+    allow_origin: tuple[str, ...],
     port: int,
     timeout: float,
     max_result: float,
@@ -158,4 +175,4 @@ def serve(
 ) -> None:
     """Serve a read-only SPARQL endpoint and pages to browse."""
     limits = nifcat.Limits(seconds=timeout, result_bytes=int(max_result * 1e6))
-    nifcat.serve(*sets, host=host, port=port, limits=limits, **reading)
+    nifcat.serve(*sets, host=host, port=port, allow_origins=allow_origin, limits=limits, **reading)

@@ -11,6 +11,7 @@ import click
 import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
+    chooses_rules,
     gather_options,
     knows_entities,
     on_endpoint,
@@ -30,7 +31,7 @@ ACCEPTED_FILE = "nifcat-accepted.txt"
 @takes_sets
 @prints("text", "json", "turtle", "sarif")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--ignore", multiple=True, metavar="RULE", help="Mute a rule. Repeatable.")
+@chooses_rules
 @click.option(
     "--accept",
     multiple=True,
@@ -44,7 +45,6 @@ ACCEPTED_FILE = "nifcat-accepted.txt"
     help=f"The list of accepted findings; {ACCEPTED_FILE} by default.",
 )
 @click.option("--require-categories", is_flag=True, help="Annotations must have categories.")
-@click.option("--shapes", multiple=True, metavar="FILE", help="Add your own SHACL shapes.")
 @click.option(
     "--engine",
     type=click.Choice(["sparql", "pyshacl"]),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from nifcat.corpus.carrying import Twin
@@ -15,12 +15,15 @@ from nifcat.entities.entity_files import EntityFiles
 from nifcat.formats.files import SetFiles
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
-from nifcat.formats.policy import ReadOptions
+from nifcat.formats.policy import ReadOptions, describe_repairs
 from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.publishing.records import Contents, Download, Record, SourceFile
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf import turtle
+from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import NifcatError, SettingError
 from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.version import __version__
 from nifcat.scoring.statistics import Statistics, stats
 from nifcat.validation.checks import Checks
 from nifcat.validation.findings import Validation
@@ -34,9 +37,10 @@ class InvalidDataError(NifcatError):
     """A set has violations, so it was not published."""
 
     def __init__(self, name: str, validation: Validation) -> None:
-        violations = pluralize(validation.count("violation"), "violation")
+        severity = "violation" if validation.count("violation") else "warning"
+        faults = pluralize(validation.count(severity), severity)
         super().__init__(
-            f"{name} has {violations}, so nothing was published. Correct them (nifcat convert "
+            f"{name} has {faults}, so nothing was published. Correct them (nifcat convert "
             "--fix does some), or pass --force, which the metadata then records."
         )
         self.name = name
@@ -76,22 +80,56 @@ class Dataset:
 
     @property
     def slug(self) -> str:
-        """A file name that cannot leave its folder."""
-        return re.sub(r"[^\w.-]+", "-", self.name).strip(".-")[:100] or "set"
+        return make_slug(self.name)
+
+    def make_record(self, triples: int, downloads: Sequence[Download] = ()) -> Record:
+        return Record(
+            name=self.name,
+            iri=self.iri,
+            triples=triples,
+            contents=self._count_contents(),
+            sources=[SourceFile(file.name, hash_file(file)) for file in self.files],
+            conversion=f"Conversion by nifcat {__version__}",
+            repairs=sorted(describe_repairs(self.corpus.repairs)) if self.corpus else [],
+            downloads=list(downloads),
+        )
+
+    def _count_contents(self) -> Contents | None:
+        if not (self.corpus and self.statistics):
+            return None
+        by_name, categories = self.statistics.categories, self.corpus.vocabulary.categories
+        return Contents(
+            documents=self.statistics.documents,
+            mentions=self.statistics.mentions,
+            annotations=self.statistics.annotations,
+            categories={
+                iri: by_name[c.name] for iri, c in categories.items() if by_name.get(c.name)
+            },
+            suggestions=self.corpus.suggestions,
+            violations=self.violations,
+        )
+
+
+def make_slug(name: str) -> str:
+    """A file name that cannot leave its folder."""
+    return re.sub(r"[^\w.-]+", "-", name).strip(".-")[:100] or "set"
 
 
 def prepare(
-    sets: Sequence[SetLike], base: str | None, force: bool, files: EntityFiles, options: ReadOptions
+    sets: Sequence[SetLike],
+    base: str | None,
+    force: bool,
+    checks: Checks,
+    files: EntityFiles,
+    options: ReadOptions,
 ) -> list[Dataset]:
     """The annotation sets in the order given, and then any cubes of scores."""
-    if not sets:
-        raise SettingError("give at least one set to publish.")
     located = locate_all(sets, options)
     cubes = [None if isinstance(item, Corpus) else _read_cube(item, base) for item in located]
     annotated = [item for item, cube in zip(located, cubes, strict=True) if not cube]
     corpora = read_located(annotated, options, "first" if len(annotated) > 1 else "unknown")
     corpora = list(map(learn_entities(corpora, files, options, portable=True).describe, corpora))
-    datasets = [_prepare_set(corpus, corpora[0], base, force) for corpus in corpora]
+    datasets = [_prepare_set(corpus, corpora[0], base, force, checks) for corpus in corpora]
     datasets += filter(None, cubes)
     slugs = Counter(dataset.slug.casefold() for dataset in datasets)
     for dataset in datasets:
@@ -102,11 +140,11 @@ def prepare(
     return datasets
 
 
-def _prepare_set(original: Corpus, first: Corpus, base: str | None, force: bool) -> Dataset:
+def _prepare_set(
+    original: Corpus, first: Corpus, base: str | None, force: bool, checks: Checks
+) -> Dataset:
     corpus = original.renamed(base)
-    # Only a violation stops a publication, so the other rules are not worth their time.
-    milder = [name for name, shape in load_shapes().items() if shape.rule.severity != "violation"]
-    validation = validate(corpus, checks=Checks(ignore=milder))
+    validation = validate(corpus, checks=_leave_out_harmless(checks))
     if not validation.conforms and not force:
         raise InvalidDataError(corpus.name, validation)
     return Dataset(
@@ -118,6 +156,13 @@ def _prepare_set(original: Corpus, first: Corpus, base: str | None, force: bool)
         violations=validation.count("violation"),
         twins=[] if original is first else pair_if_possible(first, original),
     )
+
+
+def _leave_out_harmless(checks: Checks) -> Checks:
+    """The rules that cannot stop a publication are not worth their time."""
+    harmless = ("info",) if checks.strict else ("info", "warning")
+    names = [name for name, shape in load_shapes().items() if shape.rule.severity in harmless]
+    return replace(checks, ignore=[*checks.ignore, *names])
 
 
 def _read_cube(files: SetFiles, base: str | None) -> Dataset | None:

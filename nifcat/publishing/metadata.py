@@ -4,27 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from nifcat.formats.policy import describe_repairs
-from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
+from nifcat.publishing.records import Contents, Download, Record
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import PREFIXES
-from nifcat.rdf.terms import format_literal, is_iri
-from nifcat.runtime.digests import hash_file
-from nifcat.runtime.version import __version__
+from nifcat.rdf.terms import format_literal, get_local_name, is_iri
 
 HEADER = turtle.format_prefixes([*turtle.NIF_PREFIXES, "dcat", "foaf", "spdx", "void"])
 """The prefixes that the Turtle of this module needs."""
-_MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
-
-
-class Download(NamedTuple):
-    """One dump of a dataset on a site."""
-
-    file: str
-    media_type: str
-    size: int
-    sha256: str
+CATALOGUE = "void.ttl"
+MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
 
 
 class _Detail(NamedTuple):
@@ -37,15 +26,13 @@ class _Detail(NamedTuple):
     clauses: list[str]
 
 
-def describe_catalogue(publication: Publication, datasets: Sequence[Dataset]) -> str:
+def describe_catalogue(publication: Publication, datasets: Sequence[Record]) -> str:
     """Write the Turtle for the publication as a whole."""
-    iri = f"{publication.base or 'urn:nifcat:'}void.ttl"
+    iri = f"{publication.base or 'urn:nifcat:'}{CATALOGUE}"
     members = ", ".join(f"<{dataset.iri}>" for dataset in datasets)
-    clauses = [
-        "a dcat:Catalog, void:DatasetDescription",
-        f"dcat:dataset {members}",
-        f"foaf:topic {members}",
-    ]
+    clauses = ["a dcat:Catalog, void:DatasetDescription"]
+    if members:
+        clauses += [f"dcat:dataset {members}", f"foaf:topic {members}"]
     if publication.title:
         clauses.append(f"dct:title {format_literal(publication.title)}")
     if publication.description:
@@ -54,14 +41,7 @@ def describe_catalogue(publication: Publication, datasets: Sequence[Dataset]) ->
     return turtle.format_block(f"<{iri}>", clauses) + _describe_creator(publication, iri)
 
 
-def describe_dataset(
-    dataset: Dataset,
-    publication: Publication,
-    *,
-    triples: int,
-    downloads: Sequence[Download] = (),
-    endpoint: str | None = None,
-) -> str:
+def describe_dataset(dataset: Record, publication: Publication, endpoint: str | None = None) -> str:
     """Write the Turtle for one dataset: its counts, where to get it and where it came from."""
     iri, base = dataset.iri, publication.base or ""
     title = f"{publication.title}: {dataset.name}" if publication.title else dataset.name
@@ -69,17 +49,17 @@ def describe_dataset(
     clauses += _state_rights(publication, iri)
     if publication.description:
         clauses.append(f"dct:description {format_literal(publication.description)}")
-    clauses.append(f"void:triples {triples}")
+    clauses.append(f"void:triples {dataset.triples}")
     if endpoint and is_iri(endpoint):
         clauses.append(f"void:sparqlEndpoint <{endpoint}>")
     details = [
-        *_describe_partitions(dataset),
-        *_describe_downloads(downloads, base),
+        *(_describe_partitions(dataset.contents) if dataset.contents else ()),
+        *_describe_downloads(dataset.downloads, base),
         *_describe_provenance(dataset),
     ]
     clauses += [f"{detail.predicate} <{iri}#{detail.fragment}>" for detail in details]
-    clauses += [f"void:dataDump <{base}{quote(download.file)}>" for download in downloads]
-    clauses += _state_contents(dataset)
+    clauses += [f"void:dataDump <{base}{quote(download.file)}>" for download in dataset.downloads]
+    clauses += _state_contents(dataset.contents) if dataset.contents else ()
     blocks = [turtle.format_block(f"<{iri}>", clauses), _describe_creator(publication, iri)]
     blocks += [turtle.format_block(f"<{iri}#{d.fragment}>", d.clauses) for d in details]
     return "".join(blocks)
@@ -107,33 +87,27 @@ def _describe_creator(publication: Publication, subject: str) -> str:
     return turtle.format_block(f"<{subject}#creator>", clauses)
 
 
-def _state_contents(dataset: Dataset) -> Iterator[str]:
+def _state_contents(contents: Contents) -> Iterator[str]:
     """Give the clauses that only an annotation set has."""
-    if not dataset.statistics:
-        return
     for prefix in ("nif", "itsrdf", "fel", "nifcat"):
         yield f"void:vocabulary <{PREFIXES[prefix]}>"
-    if dataset.violations is not None:
-        yield f"nifcat:violations {dataset.violations}"
-    if dataset.corpus and (suggestions := dataset.corpus.suggestions):
-        yield f"nifcat:suggestions {suggestions}"
-    if dataset.violations:
+    if contents.violations is not None:
+        yield f"nifcat:violations {contents.violations}"
+    if contents.suggestions:
+        yield f"nifcat:suggestions {contents.suggestions}"
+    if contents.violations:
         yield 'rdfs:comment "Published by force, although it fails validation."@en'
-    yield f"nifcat:documents {dataset.statistics.documents}"
-    yield f"nifcat:mentions {dataset.statistics.mentions}"
+    yield f"nifcat:documents {contents.documents}"
+    yield f"nifcat:mentions {contents.mentions}"
 
 
-def _describe_partitions(dataset: Dataset) -> Iterator[_Detail]:
+def _describe_partitions(contents: Contents) -> Iterator[_Detail]:
     """Count the annotations, and the mentions of each category."""
-    if not (dataset.statistics and dataset.corpus):
-        return
-    clauses = ["void:class nifcat:Annotation", f"void:entities {dataset.statistics.annotations}"]
+    clauses = ["void:class nifcat:Annotation", f"void:entities {contents.annotations}"]
     yield _Detail("void:classPartition", "annotations", clauses)
-    for category in dataset.corpus.vocabulary.categories.values():
-        if mentions := dataset.statistics.categories.get(category.name):
-            term = turtle.shorten(f"<{category.iri}>")
-            clauses = [f"void:class {term}", f"nifcat:mentions {mentions}"]
-            yield _Detail("void:classPartition", quote(category.name), clauses)
+    for category, mentions in contents.categories.items():
+        clauses = [f"void:class {turtle.shorten(f'<{category}>')}", f"nifcat:mentions {mentions}"]
+        yield _Detail("void:classPartition", quote(get_local_name(category)), clauses)
 
 
 def _describe_downloads(downloads: Sequence[Download], base: str) -> Iterator[_Detail]:
@@ -141,25 +115,20 @@ def _describe_downloads(downloads: Sequence[Download], base: str) -> Iterator[_D
         clauses = [
             "a dcat:Distribution",
             f"dcat:downloadURL <{base}{quote(download.file)}>",
-            f"dcat:mediaType <{_MEDIA_TYPES}{download.media_type}>",
+            f"dcat:mediaType <{MEDIA_TYPES}{download.media_type}>",
         ]
         if download.file.endswith(".gz"):
-            clauses.append(f"dcat:compressFormat <{_MEDIA_TYPES}application/gzip>")
+            clauses.append(f"dcat:compressFormat <{MEDIA_TYPES}application/gzip>")
         clauses += [f"dcat:byteSize {download.size}", _state_checksum(download.sha256)]
         yield _Detail("dcat:distribution", f"download-{number}", clauses)
 
 
-def _describe_provenance(dataset: Dataset) -> Iterator[_Detail]:
-    for number, file in enumerate(dataset.files, 1):
-        clauses = [
-            "a prov:Entity",
-            f"dct:title {format_literal(file.name)}",
-            _state_checksum(hash_file(file)),
-        ]
+def _describe_provenance(dataset: Record) -> Iterator[_Detail]:
+    for number, (name, sha256) in enumerate(dataset.sources, 1):
+        clauses = ["a prov:Entity", f"dct:title {format_literal(name)}", _state_checksum(sha256)]
         yield _Detail("prov:wasDerivedFrom", f"source-{number}", clauses)
-    repairs = describe_repairs(dataset.corpus.repairs) if dataset.corpus else []
-    clauses = ["a prov:Activity", f'rdfs:label "Conversion by nifcat {__version__}"']
-    clauses += [f"nifcat:repair {format_literal(repair)}" for repair in sorted(repairs)]
+    clauses = ["a prov:Activity", f"rdfs:label {format_literal(dataset.conversion)}"]
+    clauses += [f"nifcat:repair {format_literal(repair)}" for repair in dataset.repairs]
     yield _Detail("prov:wasGeneratedBy", "conversion", clauses)
 
 

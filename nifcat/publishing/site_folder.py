@@ -3,7 +3,7 @@
 It knows them by the manifest, which lists each file with its checksum as `sha256sum` does.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, BinaryIO, NamedTuple
@@ -24,11 +24,13 @@ class WrittenFile(NamedTuple):
 class SiteFolder:
     """The files of one run, which stay drafts until the run has written them all."""
 
-    def __init__(self, path: Path, inputs: Iterable[Path], drafts: ExitStack) -> None:
+    def __init__(
+        self, path: Path, earlier: Mapping[str, str], inputs: Iterable[Path], drafts: ExitStack
+    ) -> None:
         self._path = path
         self._inputs = list(inputs)
         self._drafts = drafts
-        self._earlier = _read_manifest(path / MANIFEST)
+        self._earlier = earlier
         self._written: dict[str, str] = {}
         # Drafts are put in place in reverse order. The manifest must be last, because until then
         # the old one has to vouch for the old files.
@@ -48,10 +50,16 @@ class SiteFolder:
         self._written[name] = sha256
         return WrittenFile(draft.tell(), sha256)
 
+    def keep(self, name: str) -> None:
+        """Leave a file of the earlier run as it is."""
+        self._written[name] = self._earlier[name]
+
     def add_text(self, name: str, text: str) -> None:
         self.add(name, lambda out: out.write(text.encode()))
 
     def write_manifest(self) -> None:
+        if read_manifest(self._path / MANIFEST) != self._earlier:
+            raise OutputError(f"another run has just changed {self._path}. Publish again.")
         for name, sha256 in sorted(self._written.items()):
             self._manifest.write(f"{sha256}  {name}\n".encode())
 
@@ -73,16 +81,21 @@ class SiteFolder:
 
 
 @contextmanager
-def update_folder(path: Path, inputs: Iterable[Path]) -> Iterator[SiteFolder]:
-    """Replace the site with the files that the block adds. If the block fails, nothing changes."""
+def update_folder(
+    path: Path, earlier: Mapping[str, str], inputs: Iterable[Path]
+) -> Iterator[SiteFolder]:
+    """Replace the site whose manifest is `earlier` with the files that the block adds or keeps.
+
+    If the block fails, nothing changes.
+    """
     with ExitStack() as drafts:
-        folder = SiteFolder(path, inputs, drafts)
+        folder = SiteFolder(path, earlier, inputs, drafts)
         yield folder
         folder.write_manifest()
     folder.remove_stale_files()
 
 
-def _read_manifest(manifest: Path) -> dict[str, str]:
+def read_manifest(manifest: Path) -> dict[str, str]:
     """Give the checksum of each file that the last run wrote, by name."""
     if not manifest.is_file():
         return {}

@@ -1,7 +1,7 @@
 """Replacing named graphs on an endpoint, so that a failure leaves the old ones whole.
 
 Each graph is first uploaded to a staging graph and counted there. Only when all of them are whole
-is each moved into place.
+is each moved into place. The store is locked meanwhile, so that two runs take turns.
 """
 
 import secrets
@@ -15,16 +15,17 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
+from nifcat.publishing.store_lock import Claim, lock_store
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import expand_term
 from nifcat.rdf.terms import format_iri
-from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import ServiceError
 from nifcat.runtime.feedback import track, track_step
 from nifcat.sparql.endpoint import Endpoint
 
 PIECE = 2_000_000
 """Bytes in one request. Virtuoso can hang on a body of 20 MB."""
+_STAGING = "urn:nifcat:staging:"
 
 # A graph that nifcat published says of itself that it is one of these.
 _ANNOTATION_SET = expand_term("nifcat:AnnotationSet")
@@ -38,8 +39,6 @@ class _Upload(NamedTuple):
     pieces: list[str]
     """A Turtle document for each request."""
     triples: int
-    staging_prefix: str
-    """What its staging graph's IRI starts with in every run, so that leftovers can be found."""
 
 
 def upload(
@@ -49,23 +48,35 @@ def upload(
     vocabulary: Vocabulary,
 ) -> None:
     """Replace the graphs of the vocabulary, of the datasets and of their metadata."""
-    graphs = list(_prepare_vocabulary(vocabulary, datasets[0]))
+    graphs = [_prepare_text(iri, text) for iri, text in vocabulary.graphs().items()]
     for dataset in datasets:
         graphs += _prepare_dataset(dataset, publication, endpoint)
     for graph in graphs:
         _check_ownership(endpoint, graph.iri)
+    with lock_store(endpoint) as claim:
+        _replace_graphs(graphs, endpoint, claim)
 
+
+def remove_sets(iris: Sequence[str], endpoint: Endpoint) -> None:
+    """Drop the graphs of these published sets, and those of their metadata."""
+    with lock_store(endpoint):
+        for iri in iris:
+            _check_ownership(endpoint, _name_metadata(iri))
+            for graph in (iri, _name_metadata(iri)):
+                endpoint.update(f"DROP SILENT GRAPH {format_iri(graph)}")
+
+
+def _replace_graphs(graphs: Sequence[_Upload], endpoint: Endpoint, claim: Claim) -> None:
     staging: dict[str, str] = {}
     try:
         for graph in graphs:
             _drop_leftovers(endpoint, graph)
-            staging[graph.iri] = graph.staging_prefix + secrets.token_hex(8)
+            staging[graph.iri] = _STAGING + secrets.token_hex(8)
             for piece in track(f"Uploading {graph.iri}", graph.pieces, len(graph.pieces)):
                 endpoint.append(staging[graph.iri], piece.encode())
             _check_count(endpoint, graph, staging[graph.iri])
         for graph in track("Swapping graphs in", graphs, len(graphs)):
-            if not endpoint.query(f"ASK {{ GRAPH <{staging[graph.iri]}> {{ ?s ?p ?o }} }}").truth:
-                raise ServiceError(f"another run is publishing {graph.iri} too. Let it finish.")
+            claim.check()
             # A MOVE whose reply is lost may still be running. To repeat it, or to drop its source
             # below, could then leave the graph empty.
             source = staging.pop(graph.iri)
@@ -76,35 +87,25 @@ def upload(
                 endpoint.update(f"DROP SILENT GRAPH <{unmoved}>", retry=False)
 
 
-def _prepare_vocabulary(vocabulary: Vocabulary, first: Dataset) -> Iterator[_Upload]:
-    # Every run uploads the vocabulary. Staging it under the name of the run's first set keeps
-    # runs for different sets from taking each other's staging graphs for leftovers.
-    for iri, text in vocabulary.graphs().items():
-        yield _prepare_text(iri, text, _make_staging_prefix(iri + first.iri))
-
-
 def _prepare_dataset(
     dataset: Dataset, publication: Publication, endpoint: Endpoint
 ) -> Iterator[_Upload]:
     # A blank node's label means nothing beyond one request, so each gets an IRI.
     blocks = list(dataset.turtle(name_blanks=True))
     triples = turtle.count_triples(blocks)
-    yield _Upload(
-        dataset.iri, list(_join_blocks(blocks)), triples, _make_staging_prefix(dataset.iri)
-    )
-    about = metadata.describe_dataset(dataset, publication, triples=triples, endpoint=str(endpoint))
-    iri = f"{dataset.iri}/metadata"
-    yield _prepare_text(iri, metadata.HEADER + about, _make_staging_prefix(iri))
+    yield _Upload(dataset.iri, list(_join_blocks(blocks)), triples)
+    about = metadata.describe_dataset(dataset.make_record(triples), publication, str(endpoint))
+    yield _prepare_text(_name_metadata(dataset.iri), metadata.HEADER + about)
 
 
-def _prepare_text(iri: str, text: str, staging_prefix: str) -> _Upload:
+def _name_metadata(set_iri: str) -> str:
+    return f"{set_iri}/metadata"
+
+
+def _prepare_text(iri: str, text: str) -> _Upload:
     """Make a small graph of Turtle, and mark it as nifcat's."""
     pieces = [f"{text}\n{format_iri(iri)} a {_PUBLISHED_GRAPH} .\n"]
-    return _Upload(iri, pieces, turtle.count_triples(pieces), staging_prefix)
-
-
-def _make_staging_prefix(name: str) -> str:
-    return f"urn:nifcat:staging:{digest(name, 8)}:"
+    return _Upload(iri, pieces, turtle.count_triples(pieces))
 
 
 def _join_blocks(blocks: list[str]) -> Iterator[str]:
@@ -138,7 +139,7 @@ def _drop_leftovers(endpoint: Endpoint, graph: _Upload) -> None:
     """A run that was killed leaves its staging graph behind."""
     query = f"SELECT DISTINCT ?g WHERE {{ GRAPH ?g {{ {format_iri(graph.iri)} a ?mark }} }}"
     for row in endpoint.select(query):
-        if row["g"].startswith(graph.staging_prefix):
+        if row["g"].startswith(_STAGING):
             endpoint.update(f"DROP SILENT GRAPH {format_iri(row['g'])}")
 
 

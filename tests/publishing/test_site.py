@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ from rdflib.namespace import DCTERMS, PROV, VOID
 
 import nifcat
 from nifcat.rdf.namespaces import PREFIXES
-from tests.support.basics import MARKUP, SYSTEMS, run, save
+from tests.support.basics import MARKUP, ROOT, SYSTEMS, run, save
 from tests.validation.rule_fixtures import FIXTURES, GOOD
 
 DCAT, NIFCAT, QB, SPDX = (rdflib.Namespace(PREFIXES[p]) for p in ("dcat", "nifcat", "qb", "spdx"))
@@ -98,7 +99,7 @@ def test_violations_are_refused_unless_forced_and_then_recorded(here):
 def test_publishing_again_replaces_only_nifcats_own_files(example):
     nifcat.publish("gold.ttl", *SYSTEMS, to="site")
     Path("site/notes.txt").write_text("mine")
-    nifcat.publish("gold.ttl", to="site")
+    nifcat.publish("gold.ttl", to="site", remove=["Namely"])
     assert {"notes.txt", "Namely.ttl"} & set(contents("site")) == {"notes.txt"}
     Path("site/index.html").write_text("edited")
     before = contents("site")
@@ -148,6 +149,66 @@ def test_the_pages_in_a_browser(example, page):
     )
     page.click("text=The vocabulary")
     assert "stands for a more specific one" in page.inner_text("#MetonymicReference")
+
+
+def test_publishing_one_set_keeps_the_others_and_the_metadata(example):
+    Path("scores.ttl").write_text(
+        run("evaluate", "gold.ttl", *SYSTEMS, "--format", "turtle").stdout
+    )
+    save("my draft.ttl", FIXTURES["several-categories"][1], FIXTURES["undeclared-prefix"][1])
+    sets = ["gold.ttl", *SYSTEMS, "my draft.ttl", "scores.ttl"]
+    run("publish", *sets, "--to", "site", "--metadata", "metadata.toml", "--gzip", "--force")
+    whole = contents("site")
+    run("publish", "gold.ttl", "--to", "site")
+    assert contents("site") == whole
+    run("publish", "--remove", "my draft", "--to", "site", "--title", "Fewer")
+    assert whole.keys() - contents("site").keys() == {"my-draft.ttl", "my-draft.ttl.gz"}
+    assert "my draft" not in Path("site/index.html").read_text()
+    titles = {str(title) for title in void().objects(None, DCTERMS.title)}
+    assert {"Fewer", "Fewer: Namely"} < titles
+
+
+def test_a_site_without_a_base_can_be_emptied_and_filled_again(example):
+    nifcat.publish("gold.ttl", SYSTEMS[0], to="site", publication=nifcat.Publication(creator="A"))
+    whole = contents("site")
+    nifcat.publish(SYSTEMS[0], to="site")
+    assert contents("site")["gold.ttl"] == whole["gold.ttl"]
+    nifcat.publish(to="site", remove=["gold", "Namely"])
+    nifcat.publish("gold.ttl", SYSTEMS[0], to="site")
+    assert contents("site") == whole
+
+
+def test_a_site_of_format_version_1_takes_a_new_set(example):
+    shutil.copytree(ROOT / "tests/released/1/site", "site")
+    before = contents("site")
+    run("publish", f"third={SYSTEMS[0]}", "--to", "site")
+    assert all(contents("site")[name] == before[name] for name in ("gold.ttl", "Namely.nq"))
+    assert len(list(void().objects(None, DCAT.dataset))) == 4
+    assert "The nifcat example" in Path("site/index.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--remove", "nothing"], "It has gold, Namely"),
+        (["gold.ttl", "--remove", "gold"], "both published and removed"),
+        (["gold.ttl", "--base", "https://example.org/else/"], "under another base"),
+        (["namely=gold.ttl"], "needs the name namely"),
+    ],
+)
+def test_an_update_that_would_harm_the_site_changes_nothing(example, arguments, message):
+    nifcat.publish("gold.ttl", SYSTEMS[0], to="site")
+    before = contents("site")
+    assert message in run("publish", *arguments, "--to", "site", status=2).stderr
+    assert contents("site") == before
+
+
+def test_a_publisher_chooses_the_rules(here):
+    save("gold.ttl", FIXTURES["several-categories"][1])
+    shape = save("shape.ttl", ":none a sh:NodeShape ; sh:targetClass fel:ProperForm ; sh:in () .")
+    command = ["publish", "gold.ttl", "--to", "site", "--ignore", "several-categories"]
+    assert "violation none" in run(*command, "--shapes", shape, status=1).stderr
+    run(*command)
 
 
 def test_a_folder_is_looked_through_once(example, notices):
