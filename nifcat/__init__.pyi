@@ -14,6 +14,12 @@ from .corpus.model import Document as Document
 from .corpus.vocabulary import Vocabulary as Vocabulary
 from .datasets.examples import copy_example as copy_example
 from .datasets.paper import fetch as fetch
+from .diffing.differ import Diff as Diff
+from .diffing.differ import diff as diff
+from .diffing.differences import Difference as Difference
+from .diffing.effects import Effect as Effect
+from .diffing.effects import EffectCount as EffectCount
+from .diffing.printing import format_diff as format_diff
 from .entities.lookup.resolver import Resolution as Resolution
 from .entities.lookup.resolver import resolve as resolve
 from .formats.reading import read as read

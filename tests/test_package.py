@@ -15,8 +15,8 @@ from nifcat.cli import main
 from tests.support.basics import ROOT, run, save
 from tests.validation.rule_fixtures import FIXTURES
 
-LAYERS = """runtime rdf corpus formats sparql entities pages scoring validation annotation linking
-querying publishing reporting datasets cli __main__ __init__"""
+LAYERS = """runtime rdf corpus formats sparql entities pages scoring diffing validation annotation
+linking querying publishing reporting datasets cli __main__ __init__"""
 
 
 def python(*arguments, **options):

@@ -35,6 +35,7 @@ for command in (
     converting.convert,
     scoring.evaluate,
     scoring.report,
+    scoring.diff,
     publishing.publish,
     publishing.query,
     publishing.serve,

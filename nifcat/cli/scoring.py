@@ -25,7 +25,7 @@ from nifcat.scoring.settings import Degree, Nil, Settings, Slicing, Spans
 if TYPE_CHECKING:
     from nifcat.formats.policy import ReadOptions
 
-_SETTINGS = (
+_SETTINGS_OF_VERDICTS = (
     click.option(
         "--protocol",
         cls=ListingOption,
@@ -48,6 +48,8 @@ _SETTINGS = (
         metavar="K",
         help="Accept any of a span's first K links; 1.",
     ),
+)
+_OTHER_SETTINGS = (
     click.option(
         "--alpha",
         "alphas",
@@ -96,7 +98,7 @@ _SETTINGS = (
 def _compares_sets(command: Command) -> Command:
     """Add the gold standard, the systems, and the options that become `settings`."""
     command = gather_options("settings", lambda: Settings)(command)
-    command = add_options(command, [*_SETTINGS, *ENTITY_OPTIONS])
+    command = add_options(command, [*_SETTINGS_OF_VERDICTS, *_OTHER_SETTINGS, *ENTITY_OPTIONS])
     command = click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)(command)
     return click.argument("gold")(command)
 
@@ -170,3 +172,34 @@ def report(
         **reading,
     )
     say(f"Wrote {output}. Open it in a browser.")
+
+
+def _judges_answers(command: Command) -> Command:
+    command = gather_options("settings", lambda: Settings)(command)
+    return add_options(command, [*_SETTINGS_OF_VERDICTS, *ENTITY_OPTIONS])
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@click.option("--gold", metavar="SET", help="Show what NEW fixed and what it broke on this.")
+@prints("text", "json", "csv")
+@click.option(
+    "--limit", type=click.IntRange(0), default=10, metavar="N", help="Rows of each kind; 0 for all."
+)
+@_judges_answers
+@on_endpoint
+@reads_sets
+def diff(
+    old: str,
+    new: str,
+    gold: str | None,
+    format: str,
+    limit: int,
+    endpoint: str | None,
+    settings: Settings,
+    reading: ReadOptions,
+) -> None:
+    """Show what changed between two versions of a set, or two runs."""
+    found = nifcat.diff(old, new, gold=gold, endpoint=endpoint, settings=settings, **reading)
+    emit(nifcat.format_diff(found, format, limit, color=True))
