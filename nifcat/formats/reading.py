@@ -93,6 +93,8 @@ def read_located(
 ) -> list[Corpus]:
     """Read those of the sets that are still files. If the first is the gold, the rest are not."""
     unread = {index: item for index, item in enumerate(located) if isinstance(item, SetFiles)}
+    if first_role == "first" and len(located) == 1:
+        first_role = "unknown"
     later_role: Role = "system" if first_role in ("gold", "system") else "unknown"
 
     def read_one(index: int) -> Corpus:

@@ -127,7 +127,7 @@ def prepare(
     located = locate_all(sets, options)
     cubes = [None if isinstance(item, Corpus) else _read_cube(item, base) for item in located]
     annotated = [item for item, cube in zip(located, cubes, strict=True) if not cube]
-    corpora = read_located(annotated, options, "first" if len(annotated) > 1 else "unknown")
+    corpora = read_located(annotated, options, "first")
     corpora = list(map(learn_entities(corpora, files, options, portable=True).describe, corpora))
     datasets = [_prepare_set(corpus, corpora[0], base, force, checks) for corpus in corpora]
     datasets += filter(None, cubes)

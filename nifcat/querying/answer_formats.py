@@ -3,13 +3,13 @@
 from contextlib import suppress
 from typing import Literal
 
-from pyoxigraph import RdfFormat, Triple, serialize
 from rich import box
 from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 
 from nifcat.rdf.namespaces import PREFIXES, abbreviate
+from nifcat.rdf.turtle import serialize_triples
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.json_text import format_json
@@ -28,7 +28,7 @@ def format_answer(answer: Answer, format: str = "table") -> str:
     """The answer as `table`, `csv`, `json` (SPARQL results) or, for triples, `turtle`."""
     check_format(format, ("table", "csv", "json", "turtle"))
     if answer.triples is not None and format in ("table", "turtle"):
-        return _format_triples(answer.triples)
+        return serialize_triples(sorted(answer.triples, key=str), PREFIXES)
     if format == "turtle":
         raise SettingError("only a CONSTRUCT or DESCRIBE query gives Turtle.")
     answer = answer.as_solutions()
@@ -55,13 +55,6 @@ def _format_cell(answer: Answer, row: Binding, variable: str) -> str:
     term, text = row.get(variable, {}), format_value(row, variable)
     name = answer.names.get(term["value"]) if term.get("type") == "uri" else None
     return strip_controls(f"{name} ({text})" if name else text)
-
-
-def _format_triples(triples: list[Triple]) -> str:
-    ordered = sorted(triples, key=str)
-    text = "".join(map(str, ordered))
-    prefixes = {prefix: iri for prefix, iri in PREFIXES.items() if iri in text}
-    return (serialize(ordered, format=RdfFormat.TURTLE, prefixes=prefixes) or b"").decode()
 
 
 def _draw_solutions(answer: Answer) -> str:

@@ -102,7 +102,7 @@ def _read_sets(request: _Request, sets: Sequence[SetLike]) -> list[Corpus]:
     options = request.options
     located = locate_all(sets, options)
     if not request.compares_sets:
-        return read_located(located, options, "first" if len(located) > 1 else "unknown")
+        return read_located(located, options, "first")
     if "gold" in request.bind:
         located.insert(0, located.pop(request.choose_gold([item.name for item in located], "")))
     return read_located(located, options, "gold")
@@ -111,11 +111,10 @@ def _read_sets(request: _Request, sets: Sequence[SetLike]) -> list[Corpus]:
 def _run_here(request: _Request, corpora: list[Corpus]) -> Answer:
     """Run the query on the embedded store. One that compares sets checks first that they fit."""
     knowledge = learn_entities(corpora, request.files, request.options)
-    gold, *systems = corpora = list(map(knowledge.describe, corpora))
+    corpora = list(map(knowledge.describe, corpora))
     if request.compares_sets:
-        request.choose_gold([corpus.name for corpus in corpora], default=gold.name)
-        comparison = Comparison(gold, systems, Settings(), start_reading(request.options).wiki)
-        _announce_caveats(describe_gold(comparison), comparison.coverages)
+        request.choose_gold([corpus.name for corpus in corpora], default=corpora[0].name)
+        _announce(check_comparable(corpora, start_reading(request.options).wiki))
     store = load_store(
         corpora,
         default_graph=not request.named,
@@ -161,10 +160,23 @@ def load_store(
     return store
 
 
-def _announce_caveats(gold: GoldFacts, coverages: Iterable[Coverage]) -> None:
-    """The answer to a query has no place for them, so they are notices."""
+def check_comparable(corpora: Sequence[Corpus], wiki: str) -> list[str]:
+    """Raise unless the later sets can be scored against the first, and return the caveats."""
+    gold, *systems = corpora
+    if not systems:
+        raise SettingError("this query needs a gold standard, and at least one system.")
+    comparison = Comparison(gold, systems, Settings(), wiki)
+    return _list_caveats(describe_gold(comparison), comparison.coverages)
+
+
+def _list_caveats(gold: GoldFacts, coverages: Iterable[Coverage]) -> list[str]:
     of_systems = (coverage.list_caveats(by_corpus=False) for coverage in coverages)
-    for caveat in chain(gold.list_caveats(), *of_systems):
+    return list(chain(gold.list_caveats(), *of_systems))
+
+
+def _announce(caveats: list[str]) -> None:
+    """The answer to a query has no place for them, so they are notices."""
+    for caveat in caveats:
         notify(caveat)
 
 
@@ -193,7 +205,7 @@ def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[
     graphs = list(dict.fromkeys([*(a["graph"] for a in sets), *vocabulary.graphs(), *modules]))
     if request.compares_sets:
         comparison = PublishedComparison(store, sets[0], sets[1:], vocabulary)
-        _announce_caveats(comparison.describe_gold(), comparison.coverages)
+        _announce(_list_caveats(comparison.describe_gold(), comparison.coverages))
         answer = run_nested_queries(store, [request.text], graphs)[0]
     else:
         answer = store.query(request.text, graphs if sets else [])

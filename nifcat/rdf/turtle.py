@@ -1,13 +1,13 @@
 """Writing Turtle, and turning it into the other RDF syntaxes."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import IO, cast
 
-from pyoxigraph import NamedNode, Quad, RdfFormat, parse, serialize
+from pyoxigraph import NamedNode, Quad, RdfFormat, Triple, parse, serialize
 
 from nifcat.rdf.namespaces import PREFIXES, TYPE
 from nifcat.rdf.terms import Statement
@@ -86,6 +86,20 @@ def write(turtle: Iterable[str], out: IO[bytes], syntax: RdfFormat, graph: str) 
         statements = map(_check_for_xml, statements)
         out = cast(IO[bytes], _XmlStream(out))
     serialize(statements, out, syntax, prefixes=prefixes)
+
+
+def serialize_triples(
+    triples: Sequence[Triple], prefixes: Iterable[str], syntax: RdfFormat = RdfFormat.TURTLE
+) -> str:
+    """Write triples with those of the `prefixes` that they use."""
+    text = "".join(map(str, triples))
+    usable = {
+        prefix: iri
+        for prefix in prefixes
+        # A name that ends in a full stop is valid Turtle when escaped, but rdflib cannot read it.
+        if (iri := PREFIXES[prefix]) in text and not re.search(rf"<{re.escape(iri)}[^>]*\.>", text)
+    }
+    return (serialize(triples, format=syntax, prefixes=usable) or b"").decode()
 
 
 def escape_carriage_returns(xml: bytes) -> bytes:

@@ -101,3 +101,14 @@ def test_queries_that_compare_sets_refuse_what_evaluate_refuses():
 )
 def test_mistakes(arguments, message):
     assert message in run("query", *arguments, "gold.ttl", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "title", ["Washington,_D.C.", "AC/DC", "(a)", "-a~", "100%25", "É!", "a.b"]
+)
+def test_rdflib_reads_an_answer_in_turtle(title):
+    link = f"https://en.wikipedia.org/wiki/{title}"
+    query = f"CONSTRUCT {{ <urn:a> itsrdf:taIdentRef <{link}> }} {{}}"
+    answer = run("query", query, "gold.ttl", "--format", "turtle").stdout
+    assert "itsrdf:taIdentRef" in answer
+    assert list(rdflib.Graph().parse(data=answer).objects()) == [rdflib.URIRef(link)]

@@ -5,14 +5,15 @@ from datetime import date
 from itertools import chain
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, parse, serialize
+from pyoxigraph import RdfFormat, parse
 
 from nifcat.corpus.links import find_wikipedia, normalize_link
 from nifcat.entities import terms
 from nifcat.entities.terms import Descriptions
 from nifcat.formats.source import Source
-from nifcat.rdf.namespaces import PREFIXES, TYPE, expand_term
+from nifcat.rdf.namespaces import TYPE, expand_term
 from nifcat.rdf.terms import format_literal, read_value, repair_iri
+from nifcat.rdf.turtle import serialize_triples
 from nifcat.runtime.digests import digest
 from nifcat.runtime.errors import OutputError
 from nifcat.runtime.output import OutputKind, StrPath, check_output, is_standard_output
@@ -61,12 +62,8 @@ def format_entities(facts: Descriptions, sources: Mapping[str, date]) -> str:
         for subject, statements in [("<urn:nifcat:entities>", about_file), *sorted(facts.items())]
         for predicate, value in sorted(statements, key=lambda statement: statement[0] != TYPE)
     )
-    turtle = serialize(
-        parse("".join(lines), RdfFormat.N_TRIPLES, lenient=True),
-        format=RdfFormat.TURTLE,
-        prefixes={prefix: PREFIXES[prefix] for prefix in _PREFIXES},
-    )
-    body = (turtle or b"").decode()
+    quads = parse("".join(lines), RdfFormat.N_TRIPLES, lenient=True)
+    body = serialize_triples([quad.triple for quad in quads], _PREFIXES)
     return f"{_HEADING} Checksum: {_compute_checksum(body)}\n{body}"
 
 

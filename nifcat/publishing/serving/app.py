@@ -33,11 +33,12 @@ from nifcat.publishing.serving.resource_page import Resource, ShownTerm
 from nifcat.publishing.serving.sandbox import QueryRequest, run_query
 from nifcat.publishing.vocabulary_page import render_vocabulary
 from nifcat.querying.answer_formats import TABLE_ROWS, format_value
-from nifcat.querying.named_query import named_queries, query_text
-from nifcat.querying.running import load_store
+from nifcat.querying.named_query import NamedQuery, named_queries, query_text
+from nifcat.querying.running import check_comparable, load_store
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import is_iri, repair_iri
-from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.errors import NifcatError
+from nifcat.runtime.feedback import pluralize, silence_notices
 from nifcat.scoring.statistics import stats
 from nifcat.sparql import syntax
 from nifcat.sparql.answers import Answer, Binding
@@ -67,9 +68,11 @@ class _AnswerTable(NamedTuple):
     rows: list[list[ShownTerm]]
 
 
-def create_app(corpora: Sequence[Corpus], limits: Limits, origins: OriginPolicy) -> Flask:
-    """Load the sets into a store, and route requests to it."""
-    views = _Views(corpora, limits)
+def create_app(
+    corpora: Sequence[Corpus], limits: Limits, origins: OriginPolicy, wiki: str
+) -> Flask:
+    """Load the sets into a store, and route requests to it. `wiki` is that of bare titles."""
+    views = _Views(corpora, limits, wiki)
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = limits.request_bytes
     app.add_url_rule("/", view_func=views.show_query_page, methods=["GET", "POST"])
@@ -96,7 +99,9 @@ def create_app(corpora: Sequence[Corpus], limits: Limits, origins: OriginPolicy)
 class _Views:
     """The served sets, with a public method for each route."""
 
-    def __init__(self, corpora: Sequence[Corpus], limits: Limits) -> None:
+    def __init__(self, corpora: Sequence[Corpus], limits: Limits, wiki: str) -> None:
+        self._corpora = corpora
+        self._wiki = wiki
         self._store = load_store(corpora)
         self._limits = limits
         self._vocabulary = corpora[0].vocabulary
@@ -128,15 +133,17 @@ class _Views:
         named = named_queries()
         name = request.args.get("name", "")
         query = request.values.get("query", "")
-        if name in named:
-            bind = {"gold": self._datasets[0].name} if "gold" in named[name].parameters else {}
-            query = query_text(name, bind, self._vocabulary)
         table, problem = None, None
-        if query:
-            try:
+        caveats: list[str] = []
+        try:
+            if name in named:
+                query, caveats = self._prepare_named_query(named[name])
+            if query:
                 table = _tabulate_answer(self._fetch_answer(query))
-            except HTTPException as error:
-                problem = error.description
+        except HTTPException as error:
+            problem = error.description
+        except NifcatError as error:
+            problem = f"{name} was not run: {error}"
         return render(
             "query.html",
             endpoint=_get_endpoint_url(),
@@ -145,6 +152,7 @@ class _Views:
             query=query or named["mentions"].text,
             table=table,
             problem=problem,
+            caveats=caveats,
         )
 
     def show_resource(self) -> Response | str:
@@ -165,6 +173,14 @@ class _Views:
         for dataset in self._datasets:
             text += metadata.describe_dataset(dataset, publication, _get_endpoint_url())
         return respond_with_turtle(text)
+
+    def _prepare_named_query(self, named: NamedQuery) -> tuple[str, list[str]]:
+        """Its text, and the caveats of its answer. The first set is the gold standard."""
+        if "gold" not in named.parameters:
+            return query_text(named.name, {}, self._vocabulary), []
+        with silence_notices():
+            caveats = check_comparable(self._corpora, self._wiki)
+        return query_text(named.name, {"gold": self._datasets[0].name}, self._vocabulary), caveats
 
     def _count_triples(self, graph: str) -> int:
         return sum(1 for _ in self._store.quads_for_pattern(None, None, None, NamedNode(graph)))

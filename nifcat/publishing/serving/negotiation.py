@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from flask import Response, request
-from pyoxigraph import QueryResultsFormat, RdfFormat, Triple, parse, serialize
+from pyoxigraph import QueryResultsFormat, RdfFormat, Triple, parse
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.exceptions import NotAcceptable
 
 from nifcat.rdf import turtle
-from nifcat.rdf.namespaces import PREFIXES
 
 RESULTS_FORMATS = {
     "application/sparql-results+json": QueryResultsFormat.JSON,
@@ -45,8 +44,8 @@ def wants_page() -> bool:
 
 def respond_with_triples(triples: Iterable[Triple]) -> Response:
     media_type = choose_media_type(RDF_FORMATS)
-    prefixes = {prefix: PREFIXES[prefix] for prefix in (*turtle.NIF_PREFIXES, "sd", "void")}
-    content = serialize(triples, format=RDF_FORMATS[media_type], prefixes=prefixes)
+    prefixes = (*turtle.NIF_PREFIXES, "sd", "void")
+    content = turtle.serialize_triples(list(triples), prefixes, RDF_FORMATS[media_type])
     return Response(content, mimetype=media_type)
 
 

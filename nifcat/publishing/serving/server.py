@@ -10,7 +10,8 @@ from werkzeug.serving import ForkingWSGIServer, WSGIRequestHandler
 
 from nifcat.entities.advice import learn_entities
 from nifcat.entities.options import EntityOptions, split_entity_options
-from nifcat.formats.reading import SetLike, read_all
+from nifcat.formats.policy import start_reading
+from nifcat.formats.reading import SetLike, locate_all, read_located
 from nifcat.pages.rendering import load_templates
 from nifcat.publishing.serving.app import create_app
 from nifcat.publishing.serving.limits import Limits
@@ -51,9 +52,11 @@ def serve(
     # The port is taken first, so that a busy one is reported before the sets are read.
     with _listen(host, port) as listener:
         with pause_collector():
-            corpora = read_all(sets, **read_options)
+            corpora = read_located(locate_all(sets, read_options), read_options, "first")
             knowledge = learn_entities(corpora, files, read_options)
-            app = create_app(list(map(knowledge.describe, corpora)), limits or Limits(), origins)
+            corpora = list(map(knowledge.describe, corpora))
+            wiki = start_reading(read_options).wiki
+            app = create_app(corpora, limits or Limits(), origins, wiki)
         load_templates()
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
         server = ForkingWSGIServer(
