@@ -9,11 +9,12 @@ from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.ranking import select_answers
 from nifcat.corpus.words import Span
 from nifcat.diffing.versions import pair_versions
+from nifcat.rdf.namespaces import abbreviate
 from nifcat.runtime.errors import MismatchError
 from nifcat.scoring.outcomes import AROUND
 from nifcat.scoring.sides import group_by_span
 
-KINDS = ("added", "removed", "span", "link", "categories", "text")
+KINDS = ("added", "removed", "span", "link", "categories", "types", "text", "document")
 
 NameLink = Callable[[Corpus, str], str]
 _Mention = list[Annotation]
@@ -24,7 +25,7 @@ class Difference(NamedTuple):
     """One change, in its place in the new text. What is gone from that is shown in the old one."""
 
     kind: str
-    """One of `added`, `removed`, `span`, `link`, `categories` and `text`."""
+    """One of `added`, `removed`, `span`, `link`, `categories`, `types`, `text` and `document`."""
     document: str
     begin: int
     end: int
@@ -46,13 +47,34 @@ def find_differences(old: Corpus, new: Corpus, name_link: NameLink) -> Iterator[
     comparer = _Comparer(old, new, name_link)
     for document in new.documents:
         carried = [a for twin in twins.get(document.iri, ()) for a in twin.carried.annotations]
+        yield from _compare_documents(document, twins.get(document.iri, []))
         yield from _find_edits(document, twins.get(document.iri, []))
         yield from sorted(comparer.compare(document, carried), key=lambda d: (d.begin, d.end))
     placed = {id(a) for group in twins.values() for twin in group for a in twin.originals}
+    paired = {twin.source.iri for group in twins.values() for twin in group}
     for document in old.documents:
+        if document.iri not in paired:
+            yield _describe("document", document, (0, 0), [], "present", "absent")
         gone = [annotation for annotation in document.annotations if id(annotation) not in placed]
         for span, mention in sorted(group_by_span(select_answers(gone)).items()):
             yield _describe("removed", document, span, mention, comparer.name(old, mention), "")
+
+
+def _compare_documents(document: Document, twins: list[Twin]) -> Iterator[Difference]:
+    """Whether the document is new, and what changed in how it is scored."""
+    if not twins:
+        yield _describe("document", document, (0, 0), [], "absent", "present")
+    elif len(twins) == 1:
+        for was, now in zip(_list_facts(twins[0].source), _list_facts(document), strict=True):
+            if was != now:
+                yield _describe("document", document, (0, 0), [], was, now)
+
+
+def _list_facts(document: Document) -> list[str]:
+    span = document.evaluation_span
+    is_whole = span is None or span == (0, len(document.text or ""))
+    scored = "scored from {} to {}".format(*span) if span and not is_whole else "scored whole"
+    return [f"protocol {document.protocol}", scored, f"language {document.language or 'unknown'}"]
 
 
 def _find_edits(document: Document, twins: list[Twin]) -> Iterator[Difference]:
@@ -61,9 +83,9 @@ def _find_edits(document: Document, twins: list[Twin]) -> Iterator[Difference]:
     if was and now and was.split() != now.split() and twins[0].source.id == document.id:
         pairs = enumerate(zip(was, now, strict=False))
         at = next((n for n, (one, other) in pairs if one != other), min(len(was), len(now)))
-        yield _describe(
-            "text", document, (at, at), [], was[at : at + AROUND], now[at : at + AROUND]
-        )
+        end = min(at + 1, len(now))
+        words = was[at : at + AROUND], now[at : at + AROUND]
+        yield _describe("text", document, (at, end), [], *words)._replace(mention=now[at:end])
 
 
 class _Comparer:
@@ -109,6 +131,9 @@ class _Comparer:
                 yield _describe(
                     "categories", document, span, mention, ", ".join(went), ", ".join(came)
                 )
+            if set(one.types) != set(other.types):
+                types = (", ".join(sorted(map(abbreviate, a.types))) for a in (one, other))
+                yield _describe("types", document, span, mention, *types)
 
     def _list_categories(self, annotation: Annotation) -> list[str]:
         labels = list(map(self._new.vocabulary.label, annotation.categories))

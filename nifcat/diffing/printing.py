@@ -21,7 +21,9 @@ _HEADINGS = {
     "span": "Spans moved",
     "link": "Links changed",
     "categories": "Categories changed",
+    "types": "Entity types changed",
     "text": "Texts changed",
+    "document": "Documents changed",
     "fixed": "Fixed",
     "broke": "Broke",
 }
@@ -69,10 +71,11 @@ def _list_kind(
         return
     yield f"{embolden(_HEADINGS[kind])} ({len(chosen):,})"
     for row in chosen[: limit or None]:
-        place = f"{iri_to_name(row.document, DOCUMENTS)} {row.begin}-{row.end}"
+        offsets = "" if kind == "document" else f" {row.begin}-{row.end}"
+        place = iri_to_name(row.document, DOCUMENTS) + offsets
         yield strip_controls(f"  {place}: {_describe_change(row)}")
         before, after = strip_controls(row.before[-_AROUND:]), strip_controls(row.after[:_AROUND])
-        if before or row.mention or after:
+        if offsets and (before or row.mention or after):
             yield f"    | {before}{embolden(f'[{strip_controls(row.mention)}]')}{after}"
     if 0 < limit < len(chosen):
         yield f"  … and {len(chosen) - limit:,} more (--limit 0 shows all)"
@@ -85,7 +88,7 @@ def _describe_change(row: Difference | Effect) -> str:
     if row.kind in ("span", "text"):
         return f'"{row.old}" → "{row.new}"'
     change = f"{row.old or 'nothing'} → {row.new or 'nothing'}"
-    if isinstance(row, Effect) and row.kind == "broke" and not row.gold:
+    if isinstance(row, Effect) and not row.gold:
         return f"{change}, where the gold standard has nothing"
     return change
 
@@ -114,6 +117,7 @@ def _tabulate_counts(diff: Diff, evaluation: Evaluation) -> Table:
         [Section(title, rows) for title, rows in sections.items()],
         notes=[
             f"{STRAYS} are wrong links off the gold mentions, and a fixed one is gone.",
+            f"The lists above hold both All and {STRAYS}.",
             f"EndToEnd F1 went from {old:.3f} to {new:.3f}.",
         ],
         heading=f"From {diff.old} to {diff.new}, on {evaluation.gold}. {evaluation.protocol}",

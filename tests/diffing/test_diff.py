@@ -58,7 +58,7 @@ def test_spans_follow_a_corrected_text():
     text = "In 1891, " + TEXT.replace("Warsaw", "Poland")
     new = make("v2", ("Curie", "Marie Curie"), ("France", "France"), text=text)
     assert [change[:2] for change in list_changes(old, new)] == [
-        ("text", ""),
+        ("text", "I"),
         ("removed", "Warsaw"),
     ]
 
@@ -66,8 +66,27 @@ def test_spans_follow_a_corrected_text():
 def test_the_mentions_of_a_document_come_and_go_with_it():
     old, new = make("v1", ("Paris", "Paris")), make("v2", ("Paris", "Paris"))
     new.documents += make("more", ("Oslo", "Oslo"), text="To Oslo", document="e").documents
-    assert list_changes(old, new) == [("added", "Oslo", "", "Oslo")]
-    assert list_changes(new, old) == [("removed", "Oslo", "Oslo", "")]
+    assert list_changes(old, new) == [
+        ("document", "", "absent", "present"),
+        ("added", "Oslo", "", "Oslo"),
+    ]
+    assert list_changes(new, old) == [
+        ("document", "", "present", "absent"),
+        ("removed", "Oslo", "Oslo", ""),
+    ]
+
+
+def test_types_and_how_a_document_is_scored_are_compared():
+    old, new = make("v1", ("Paris", "Paris")), make("v2", ("Paris", "Paris"))
+    document = new.documents[0]
+    document.protocol, document.evaluation_span, document.language = "elevant", (0, 40), "en"
+    document.annotations[0].types = ("http://dbpedia.org/ontology/Place",)
+    assert list_changes(old, new) == [
+        ("document", "", "protocol paper", "protocol elevant"),
+        ("document", "", "scored whole", "scored from 0 to 40"),
+        ("document", "", "language unknown", "language en"),
+        ("types", "Paris", "", "dbo:Place"),
+    ]
 
 
 def test_another_format_is_no_change(example):
