@@ -33,8 +33,8 @@ def publish(
 ) -> dict[str, str]:
     """Write a static site `to` a folder, or load named graphs into an `endpoint`, or both.
 
-    The other sets there are kept, except for those that `remove` names. A site also keeps the
-    metadata that `publication` does not state.
+    The other sets there are kept, except for those that `remove` names. So is the metadata
+    that `publication` does not state.
 
     Returns the IRI of each set by name. A set that fails the `checks` raises an `InvalidDataError`
     unless `force` is given. Give the gold standard first: the others' documents pair with its own.

@@ -22,6 +22,7 @@ from nifcat.runtime.errors import OutputError, SettingError
 from nifcat.validation.rules import read_shapes_text
 
 _RESERVED_NAMES = ("vocabulary", "shapes", "void")
+_TRUE_OF_EVERY_SET = ("base", "license", "creator")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,8 +73,9 @@ class Site:
     def _check_kept(self, record: Record, publication: Publication, vocabulary: Vocabulary) -> None:
         """The site would no longer be true of a set that it keeps, if any of these changed."""
         remedy = f"Publish {record.name} again too, or pass --remove {record.name}."
-        if publication.base != self.earlier.publication.base:
-            raise SettingError(f"{self.folder} has {record.name} under another base. {remedy}")
+        for fact in _TRUE_OF_EVERY_SET:
+            if getattr(publication, fact) != getattr(self.earlier.publication, fact):
+                raise SettingError(f"{self.folder} has {record.name} with another {fact}. {remedy}")
         for download in record.downloads:
             if not (self.folder / download.file).is_file():
                 raise OutputError(f"{self.folder / download.file} is gone. {remedy}")

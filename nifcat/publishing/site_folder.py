@@ -11,6 +11,7 @@ from typing import IO, BinaryIO, NamedTuple
 from nifcat.formats.writing import compress_by_name
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError
+from nifcat.runtime.feedback import notify
 from nifcat.runtime.output import open_output
 
 MANIFEST = "SHA256SUMS"
@@ -44,6 +45,7 @@ class SiteFolder:
         draft.flush()
         sha256 = hash_file(draft.name)
         if target.is_file() and hash_file(target) not in (sha256, self._earlier.get(name)):
+            self._check_undisturbed()
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
@@ -53,13 +55,14 @@ class SiteFolder:
     def keep(self, name: str) -> None:
         """Leave a file of the earlier run as it is."""
         self._written[name] = self._earlier[name]
+        if hash_file(self._path / name) != self._earlier[name]:
+            notify(f"{self._path / name} was edited, so its checksum on the site is wrong.")
 
     def add_text(self, name: str, text: str) -> None:
         self.add(name, lambda out: out.write(text.encode()))
 
     def write_manifest(self) -> None:
-        if read_manifest(self._path / MANIFEST) != self._earlier:
-            raise OutputError(f"another run has just changed {self._path}. Publish again.")
+        self._check_undisturbed()
         for name, sha256 in sorted(self._written.items()):
             self._manifest.write(f"{sha256}  {name}\n".encode())
 
@@ -68,10 +71,16 @@ class SiteFolder:
         inputs = {path.resolve() for path in self._inputs}
         for name, sha256 in self._earlier.items():
             file = self._path / name
-            if name in self._written or file.resolve() in inputs:
+            if name in self._written or not file.is_file():
                 continue
-            if file.is_file() and hash_file(file) == sha256:
+            if file.resolve() not in inputs and hash_file(file) == sha256:
                 file.unlink()
+            else:
+                notify(f"{file} is off the index, but still in the folder: it was edited or read.")
+
+    def _check_undisturbed(self) -> None:
+        if read_manifest(self._path / MANIFEST) != self._earlier:
+            raise OutputError(f"another run has just changed {self._path}. Publish again.")
 
     def _open_draft(self, name: str) -> BinaryIO:
         target = self._path / name

@@ -22,6 +22,7 @@ from nifcat.rdf.terms import format_iri
 from nifcat.runtime.errors import ServiceError
 from nifcat.runtime.feedback import track, track_step
 from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.syntax import add_prefixes
 
 PIECE = 2_000_000
 """Bytes in one request. Virtuoso can hang on a body of 20 MB."""
@@ -94,8 +95,28 @@ def _prepare_dataset(
     blocks = list(dataset.turtle(name_blanks=True))
     triples = turtle.count_triples(blocks)
     yield _Upload(dataset.iri, list(_join_blocks(blocks)), triples)
+    publication = _fetch_publication(dataset, endpoint).override_with(publication)
     about = metadata.describe_dataset(dataset.make_record(triples), publication, str(endpoint))
     yield _prepare_text(_name_metadata(dataset.iri), metadata.HEADER + about)
+
+
+def _fetch_publication(dataset: Dataset, endpoint: Endpoint) -> Publication:
+    """What was said of the set when it was last published. It is empty for a new set."""
+    graph = format_iri(_name_metadata(dataset.iri))
+    query = f"""SELECT ?title ?description ?license ?creator ?name WHERE {{ GRAPH {graph} {{
+        ?set a void:Dataset ; dct:title ?title .
+        OPTIONAL {{ ?set dct:description ?description }}
+        OPTIONAL {{ ?set dct:license ?license }}
+        OPTIONAL {{ ?set dct:creator ?creator OPTIONAL {{ ?creator foaf:name ?name }} }}
+    }} }}"""
+    row = next(iter(endpoint.select(add_prefixes(query))), {})
+    title = row.get("title", dataset.name)
+    return Publication(
+        title=None if title == dataset.name else title.removesuffix(f": {dataset.name}"),
+        description=row.get("description"),
+        creator=row.get("name") or row.get("creator"),
+        license=row.get("license"),
+    )
 
 
 def _name_metadata(set_iri: str) -> str:

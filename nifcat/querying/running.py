@@ -195,6 +195,8 @@ def _run_on_endpoint(request: _Request, endpoint: "Endpoint | str", names: list[
     sets = store.find(names, vocabulary.graphs()) if names else store.sets()
     set_names = [about["name"] for about in sets]
     if request.named:
+        if not sets:
+            raise SettingError(f"{store} has no set that nifcat published.")
         check_set_names(set_names)
     if request.compares_sets:
         sets.insert(0, sets.pop(request.choose_gold(set_names, set_names[0] if names else "gold")))

@@ -192,7 +192,9 @@ def test_a_site_of_format_version_1_takes_a_new_set(example):
     [
         (["--remove", "nothing"], "It has gold, Namely"),
         (["gold.ttl", "--remove", "gold"], "both published and removed"),
-        (["gold.ttl", "--base", "https://example.org/else/"], "under another base"),
+        (["gold.ttl", "--base", "https://example.org/else/"], "with another base"),
+        (["gold.ttl", "--license", "CC0-1.0"], "Namely with another license"),
+        (["gold.ttl", "--creator", "A library"], "Namely with another creator"),
         (["namely=gold.ttl"], "needs the name namely"),
     ],
 )
@@ -201,6 +203,14 @@ def test_an_update_that_would_harm_the_site_changes_nothing(example, arguments, 
     before = contents("site")
     assert message in run("publish", *arguments, "--to", "site", status=2).stderr
     assert contents("site") == before
+
+
+def test_an_edited_dump_is_named_when_it_is_kept_or_removed(example):
+    nifcat.publish("gold.ttl", SYSTEMS[0], to="site")
+    Path("site/Namely.ttl").write_text("# Edited")
+    assert "Namely.ttl was edited" in run("publish", "gold.ttl", "--to", "site").stderr
+    assert "still in the folder" in run("publish", "--remove", "Namely", "--to", "site").stderr
+    assert Path("site/Namely.ttl").read_text() == "# Edited"
 
 
 def test_a_publisher_chooses_the_rules(here):

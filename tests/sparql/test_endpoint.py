@@ -370,6 +370,17 @@ def test_a_set_can_be_fetched_back_and_removed(url, example):
     )
 
 
+def test_a_set_keeps_the_metadata_that_is_not_stated_again(url, example):
+    stated = ["--title", "Texts", "--creator", "A library", "--license", "CC0-1.0"]
+    run("publish", "cited=gold.ttl", "--endpoint", url, *stated, "--description", "First")
+    run("publish", "cited=gold.ttl", "--endpoint", url, "--description", "Second")
+    query = "SELECT ?o { GRAPH <urn:nifcat:set:cited/metadata> { ?s ?p ?o } }"
+    values = {row["o"] for row in nifcat.Endpoint(url).select(query)}
+    run("publish", "--remove", "cited", "--endpoint", url)
+    assert {"Texts: cited", "A library", "CC0-1.0", "Second"} <= values
+    assert "First" not in values
+
+
 def test_a_users_module_is_needed_on_the_server_too(url, example):
     module = (
         "--vocabulary",
