@@ -4,8 +4,11 @@ import shlex
 from glob import glob
 
 import pytest
+import requests
 
-from tests.support.basics import ROOT, run
+import nifcat
+from tests.support.basics import ROOT, SYSTEMS, needs, run, run_json
+from tests.support.servers import PROGRAMS, triplestore
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -47,3 +50,17 @@ def test_the_python_of_a_page_runs(example, page):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_queries_give_their_rows_to_any_client_of_the_readmes_store(example):
+    needs(PROGRAMS["oxigraph"], "oxigraph is not installed")
+    pages = "".join(page.read_text("utf-8") for page in PAGES)
+    options = re.findall(r"^oxigraph serve .*:7878(.*)", pages, re.M)[0].split()
+    queries = re.findall(r"^\$ nifcat query '(.*)'", pages, re.M)
+    with triplestore("oxigraph", *options) as url:
+        nifcat.publish("gold.ttl", *SYSTEMS, endpoint=url)
+        for query in [*queries, *nifcat.named_queries()]:
+            pasted = {"query": run("query", query, "--show").stdout}
+            rows = requests.post(url, pasted).json()["results"]["bindings"]
+            expected = run_json("query", query, "gold.ttl", *SYSTEMS)["results"]["bindings"]
+            assert len(rows) == len(expected) > 0, query

@@ -62,7 +62,7 @@ def running(command, url, **options):
 
 
 @contextmanager
-def triplestore(kind):
+def triplestore(kind, *options):
     """The query URL of a new, empty store."""
     with tempfile.TemporaryDirectory() as folder:
         port = free_port()
@@ -72,7 +72,7 @@ def triplestore(kind):
             Path(folder, "virtuoso.ini").write_text(VIRTUOSO_INI.format(sql=free_port(), http=port))
             path, arguments = "sparql", ["+foreground", "+configfile", "virtuoso.ini"]
         url = f"http://127.0.0.1:{port}/{path}"
-        with running([PROGRAMS[kind], *arguments], url, cwd=folder):
+        with running([PROGRAMS[kind], *arguments, *options], url, cwd=folder):
             yield url
 
 
