@@ -8,7 +8,7 @@ from pathlib import Path
 import nifcat
 from benchmarks.harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, process
 from nifcat.runtime.resources import ONTOLOGY
-from nifcat.sparql.endpoint import guess_write_urls
+from nifcat.sparql.endpoint import find_write_urls
 from nifcat.validation.rules import read_shapes_text
 from tests.support.corpora import generate, write_plain_nif
 from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
@@ -42,7 +42,7 @@ def publish():
     for kind in PROGRAMS:
         with triplestore(kind) as url:
             login = ["--digest", "--user", ":".join(CREDENTIALS.values())] * (kind == "virtuoso")
-            target = f"{guess_write_urls(url, kind)[1]}?graph=urn:benchmark:curl"
+            target = f"{find_write_urls(url, kind)[1]}?graph=urn:benchmark:curl"
             sending = ["-X", "PUT", "-H", "Content-Type: text/turtle", "--data-binary", f"@{dump}"]
             theirs = process("curl", "--silent", "--fail", *login, *sending, target)
             ours = process(*NIFCAT, "publish", dump, "--endpoint", url)
