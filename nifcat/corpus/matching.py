@@ -4,8 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from nifcat.corpus.minting import name_after_text
 from nifcat.corpus.model import Document
-from nifcat.corpus.naming import BY_LINE
+from nifcat.corpus.naming import BY_LINE, has_plain_id
+from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import MismatchError
 
 Key = TypeVar("Key", bound=Hashable)
@@ -43,6 +45,22 @@ def match_by_unique_id(
         candidates = by_id.get(source.id, [])
         if len(candidates) == uses[source.id] == 1:
             yield Match(candidates[0], source)
+
+
+def match_by_minted_iri(
+    references: Sequence[Document], sources: Sequence[Document]
+) -> Iterator[Match]:
+    """Documents that a system calls by the IRI that it found in a dump of the gold standard."""
+    if not (addressed := [source for source in sources if not has_plain_id(source.iri)]):
+        return
+    by_name = {
+        get_local_name(reference.minted_iri or name_after_text(reference)): reference
+        for reference in references
+        if has_plain_id(reference.iri)
+    }
+    for source in addressed:
+        if reference := by_name.get(get_local_name(source.iri)):
+            yield Match(reference, source)
 
 
 def match_by_text(

@@ -7,7 +7,13 @@ from operator import attrgetter
 from pathlib import Path
 
 from nifcat.corpus.links import list_knowledge_bases, normalize_link
-from nifcat.corpus.naming import find_document_id, make_set_iri, qualify_document_id
+from nifcat.corpus.naming import (
+    find_document_id,
+    make_set_iri,
+    qualify_document_id,
+    read_set_name,
+    strip_version,
+)
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
 from nifcat.corpus.words import Span
@@ -139,6 +145,7 @@ class Document:
     """A text and its annotations. The text may be unknown."""
 
     iri: str
+    """Its address. For a plain id it is a stand-in, which RDF replaces with a minted IRI."""
     text: str | None = None
     annotations: list[Annotation] = field(default_factory=list)
     segments: list[Segment] = field(default_factory=list)
@@ -155,6 +162,8 @@ class Document:
     """The name of the protocol by which systems are scored on it."""
     unplaced: int = 0
     """How many mentions `keep_going` skipped. They count as missed, or as wrong."""
+    minted_iri: str | None = field(default=None, compare=False)
+    """The IRI that nifcat had minted for it, in the RDF that it was read from."""
 
     @property
     def id(self) -> str:
@@ -227,6 +236,8 @@ class Corpus:
     """How often the reader made each kind of repair."""
     omits_empty_documents: bool = False
     """Whether its format cannot list a document that has no mention, as neleval's cannot."""
+    base: str | None = field(default=None, compare=False)
+    """What the IRIs that are minted for it start with, if it is published under a base."""
 
     def __repr__(self) -> str:
         sizes = pluralize(len(self.documents), "document"), pluralize(self.size, "annotation")
@@ -235,6 +246,11 @@ class Corpus:
     @property
     def iri(self) -> str:
         return self.stated_iri or make_set_iri(self.name)
+
+    @property
+    def series(self) -> str:
+        """The name in its IRI, which all its versions share."""
+        return read_set_name(strip_version(self.iri)) or self.name
 
     @property
     def size(self) -> int:
@@ -257,12 +273,12 @@ class Corpus:
         for document in self.documents:
             yield from document.annotations
 
-    def renamed(self, base: str | None) -> "Corpus":
-        """The same annotations, under the IRI that the set's name and `base` give."""
-        iri, descriptions = make_set_iri(self.name, base), dict(self.descriptions)
+    def renamed(self, base: str | None, version: str | None = None) -> "Corpus":
+        """The same annotations, under the IRI that the set's name, `base` and `version` give."""
+        iri, descriptions = make_set_iri(self.name, base, version), dict(self.descriptions)
         if about := descriptions.pop(f"<{self.iri}>", None):
             descriptions[f"<{iri}>"] = about
-        return replace(self, stated_iri=iri, descriptions=descriptions)
+        return replace(self, stated_iri=iri, base=base, descriptions=descriptions)
 
     def copy(self) -> "Corpus":
         """A corpus whose documents and annotations can be changed without changing these."""

@@ -7,13 +7,19 @@ from urllib.parse import quote, unquote
 
 from nifcat.corpus.links import ADDRESS
 from nifcat.rdf.namespaces import DOCUMENTS, SETS
-from nifcat.rdf.terms import is_iri
+from nifcat.rdf.terms import get_local_name, is_iri
 from nifcat.runtime.errors import SettingError
 
 TYPES = "urn:nifcat:type:"
 """The base of entity types that are not IRIs."""
 BY_LINE = "urn:nifcat:line:"
 """The base of documents that their file gave no id, and that are known by their order alone."""
+TEXTS = "urn:nifcat:text:"
+"""The base of the IRIs that are minted for documents, when a publication has none of its own."""
+DOCUMENT_FOLDER = "doc"
+"""The step from a publication's base to its documents."""
+_VERSION = "?version="
+"""A static host ignores the query, so each version's IRI leads to the page of its set."""
 
 
 def name_to_iri(name: str, base: str) -> str:
@@ -28,9 +34,33 @@ def iri_to_name(iri: str, base: str) -> str:
     return name if name and name == name.strip() and name_to_iri(name, base) == iri else iri
 
 
-def make_set_iri(name: str, base: str | None = None) -> str:
+def has_plain_id(document_iri: str) -> bool:
+    """Whether this only stands in for an id, and is no address of the document."""
+    return document_iri.startswith((DOCUMENTS, BY_LINE))
+
+
+def make_type_base(base: str) -> str:
+    return f"{base}#type="
+
+
+def make_set_iri(name: str, base: str | None = None, version: str | None = None) -> str:
     # A leading dot is quoted too, so that ".." is never resolved to the parent.
-    return (base or SETS) + re.sub(r"^\.", "%2E", quote(name, safe=""))
+    iri = (base or SETS) + re.sub(r"^\.", "%2E", quote(name, safe=""))
+    return f"{iri}{_VERSION}{quote(version, safe='')}" if version else iri
+
+
+def strip_version(set_iri: str) -> str:
+    """The IRI that all the versions of a set have in common."""
+    return set_iri.partition(_VERSION)[0]
+
+
+def read_set_name(set_iri: str) -> str:
+    """The name by which commands refer to a set.
+
+    >>> read_set_name(make_set_iri("gold", version="1.1"))
+    'gold@1.1'
+    """
+    return unquote(get_local_name(set_iri).replace(_VERSION, "@"))
 
 
 def check_set_names(names: Sequence[str]) -> None:

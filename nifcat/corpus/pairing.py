@@ -85,6 +85,8 @@ class _Pairing:
             if self._is_unfinished():
                 self._try(matching.match_by_unique_id(references, sources))
             if self._is_unfinished():
+                self._try(matching.match_by_minted_iri(*self._list_free()))
+            if self._is_unfinished():
                 self._pair_by_texts()
         self._refuse_conflicts()
         self._refuse_ambiguous_ids()

@@ -27,7 +27,7 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
                 by_file.append(_read_plain_file(file, files.is_format_given, corpus, reading))
         corpus.documents = _join_files(by_file)
         if files.is_named:
-            corpus.stated_iri = None
+            corpus.stated_iri = corpus.base = None
         return reading.complete(corpus, place=str(files.path))
 
 
@@ -41,26 +41,38 @@ def parse_graphs(files: SetFiles) -> list[Graph]:
 
 def _read_rdf_files(files: SetFiles, corpus: Corpus, reading: Reading) -> Iterator[list[Document]]:
     """The documents of the RDF files. What else they say goes straight into `corpus`."""
-    stated_iris = set()
+    identities = set()
     for graph in parse_graphs(files):
         part = read_graph(graph, files.name, reading)
-        stated_iris.add(part.stated_iri)
+        identities.add((part.stated_iri, part.base))
         for subject, statements in part.descriptions.items():
             corpus.descriptions[subject] = corpus.descriptions.get(subject, ()) + statements
         corpus.same_as |= part.same_as
         corpus.omits_empty_documents |= part.omits_empty_documents
         yield part.documents
-    corpus.stated_iri = stated_iris.pop() if len(stated_iris) == 1 else None
+    if len(identities) == 1:
+        corpus.stated_iri, corpus.base = identities.pop()
 
 
 def _reuses_document_ids(graph: Graph) -> bool:
     """Whether the files use one IRI for several documents, as when each numbers its own from 1."""
-    return _shares_relative_context(graph) or any(
-        len(node.distinct(predicate)) > 1
-        for node in graph.nodes.values()
-        for predicate in (ns.TEXT, ns.CORPUS)
-        if predicate in node.layout.present
+    return (
+        _shares_relative_context(graph)
+        or _repeats_stated_id(graph)
+        or any(
+            len(node.distinct(predicate)) > 1
+            for node in graph.nodes.values()
+            for predicate in (ns.TEXT, ns.CORPUS)
+            if predicate in node.layout.present
+        )
     )
+
+
+def _repeats_stated_id(graph: Graph) -> bool:
+    """Whether two contexts with minted IRIs have the same id in the same corpus."""
+    contexts = (node for node in graph.nodes.values() if ns.DOCUMENT_ID in node.layout.present)
+    ids = [(node[ns.CORPUS], node[ns.DOCUMENT_ID]) for node in contexts]
+    return len(set(ids)) < len(ids)
 
 
 def _shares_relative_context(graph: Graph) -> bool:

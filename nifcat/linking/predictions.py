@@ -50,6 +50,7 @@ def _annotate(
     original = split.document
     return Document(
         iri=original.iri,
+        minted_iri=original.minted_iri,
         text=original.text,
         annotations=annotations,
         language=original.language,

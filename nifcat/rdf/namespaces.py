@@ -80,6 +80,8 @@ SENTENCE = expand_term("nif:Sentence")
 DEGREE = expand_term("nifcat:degree")
 SUGGESTION = expand_term("nifcat:suggestion")
 IN_SET = expand_term("nifcat:inSet")
+BASE = expand_term("nifcat:base")
+DOCUMENT_ID = expand_term("nifcat:documentId")
 CORPUS = expand_term("nifcat:corpus")
 EVALUATION_BEGIN = expand_term("nifcat:evaluationBegin")
 EVALUATION_END = expand_term("nifcat:evaluationEnd")
@@ -117,6 +119,7 @@ DERIVED = frozenset(
         "fingerprint",
         "suggestions",
         "module",
+        "formatVersion",
     )
 )
 """Properties that the writer computes, and the reader therefore never trusts."""

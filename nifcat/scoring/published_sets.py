@@ -5,10 +5,11 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from nifcat.corpus.model import Annotation, Document, Segment
+from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.corpus.naming import name_to_iri
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.formats.nif.keys import make_document_key
+from nifcat.rdf.namespaces import DOCUMENTS
 from nifcat.scoring.query_files import build_query
 from nifcat.sparql.endpoint import Endpoint
 from nifcat.sparql.queries import Row
@@ -20,8 +21,6 @@ class PublishedDocument(NamedTuple):
     key: str
     text_digest: str
     """That of the text which its keys count offsets in. It is empty if that text is unknown."""
-    is_aligned: bool
-    """Whether it was paired with another set's document when it was published."""
 
 
 def are_joined_alike(sets: Sequence[Row], signature: str | None = None) -> bool:
@@ -35,6 +34,13 @@ def are_joined_alike(sets: Sequence[Row], signature: str | None = None) -> bool:
         return False
     in_gold, *in_systems = (about.get("unmappedBases", "").split() for about in sets)
     return all(one == other for bases in in_systems for one, other in product(in_gold, bases))
+
+
+def _add_keys(document: Document, row: Row) -> PublishedDocument:
+    if "alignedTo" in row:
+        key, _, text_digest = row["alignedTo"].partition(" ")
+        return PublishedDocument(document, key, text_digest)
+    return PublishedDocument(document, row["key"], row.get("textDigest", ""))
 
 
 class PublishedSet:
@@ -56,19 +62,18 @@ class PublishedSet:
 
     @cached_property
     def documents(self) -> list[PublishedDocument]:
-        rows = sorted(self._select("documents"), key=lambda row: row["context"])
-        return list(map(self._read_document, rows))
+        rows = self._select("documents")
+        by_context = {row["context"]: self._read_document(row) for row in rows}
+        Corpus(self.name, list(by_context.values())).separate_documents()
+        found = (_add_keys(by_context[row["context"]], row) for row in rows)
+        return sorted(found, key=lambda published: published.document.iri)
 
-    def _read_document(self, row: Row) -> PublishedDocument:
-        document = Document(row["context"], corpus=row.get("corpus"))
+    def _read_document(self, row: Row) -> Document:
+        iri = name_to_iri(row["id"], DOCUMENTS) if "id" in row else row["context"]
+        document = Document(iri, corpus=row.get("corpus"))
         document.protocol = self._protocol_names.get(row.get("protocol", ""), DEFAULT_PROTOCOL)
         document.unplaced = int(row.get("unplaced", 0))
-        if "alignedTo" in row:
-            key, _, text_digest = row["alignedTo"].partition(" ")
-            return PublishedDocument(document, key, text_digest, is_aligned=True)
-        # Format version 1 gave a paired document the other's key, and did not say so.
-        is_aligned = row["key"] != make_document_key(document)
-        return PublishedDocument(document, row["key"], row.get("textDigest", ""), is_aligned)
+        return document
 
     def fetch_spans(self) -> set[tuple[str, int, int]]:
         keys = (row["span"].split() for row in self._select("spans"))

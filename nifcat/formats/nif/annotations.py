@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from nifcat.corpus.links import NIL_LINK, parse_link
 from nifcat.corpus.model import Annotation, Document, Origin
 from nifcat.corpus.words import Span
-from nifcat.formats.nif.facts import NIF_CONFIDENCE, NUMBERS, FactReader
+from nifcat.formats.nif.facts import NIF_CONFIDENCE, NUMBERS, FactReader, Facts
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.literals import read_number, read_sole_integer, read_truth
 from nifcat.formats.nif.nodes import Node
@@ -70,6 +70,8 @@ class AnnotationReader:
     ) -> list[Annotation]:
         """One annotation for each link. What the span says holds for all of them."""
         shared = self._facts.read(span, _KNOWN_OF_SPAN)
+        if units and (shared.types or shared.confidence is not None):
+            shared = _leave_out_repeated(shared, span, units)
         links, others = self._list_links(span, units)
         for pointer in _DOCUMENT_POINTERS:
             if pointer in span.layout.present:
@@ -202,3 +204,17 @@ class AnnotationReader:
             written = unquote(value.removeprefix(ns.DOCUMENTS))
             return parse_link(written or "NIL", self._reading.wiki)
         return value
+
+
+def _leave_out_repeated(of_span: Facts, span: Node, units: list[Node]) -> Facts:
+    """nifcat repeats the types and the confidence of an answer on its span, for other tools.
+
+    They do not hold for the other links of that span.
+    """
+    own_units = [unit for unit in units if ns.IN_SET in unit.layout.present]
+    repeated = {term[1:-1] for unit in own_units for term in unit[ns.CLASS]}
+    is_repeated = any(unit[ns.CONFIDENCE] == span[ns.CONFIDENCE] != () for unit in own_units)
+    return of_span._replace(
+        types=tuple(name for name in of_span.types if name not in repeated),
+        confidence=None if is_repeated else of_span.confidence,
+    )

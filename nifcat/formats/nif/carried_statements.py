@@ -54,15 +54,14 @@ class CarriedStatements:
 
 
 def _find_new_names(corpus: Corpus, names: Names) -> dict[str, str]:
-    """By the name that a span or a unit had in its file, the one that it gets now."""
+    """By the name that a document, a span or a unit had in its file, the one that it gets now."""
     new_names = {}
     for document in corpus.documents:
         if not document.segments and not any(a.origin for a in document.annotations):
             continue
-        stem = names.make_stem(document)
         for segment in document.segments:
             if segment.name:
-                new_names[segment.name] = names.name_segment(stem, segment)
+                new_names[segment.name] = names.name_segment(document, segment)
         for span, unit, annotation in names.name_annotations(document):
             origin = annotation.origin
             if origin and origin.span:
@@ -70,5 +69,6 @@ def _find_new_names(corpus: Corpus, names: Names) -> dict[str, str]:
             if origin and origin.unit:
                 new_names.setdefault(origin.unit, unit)
     for document in corpus.documents:
-        new_names.pop(f"<{document.iri}>", None)
+        for old_name in filter(None, (document.iri, document.minted_iri)):
+            new_names[f"<{old_name}>"] = names.name_context(document)
     return new_names

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from nifcat.corpus.model import Document, Segment
+from nifcat.corpus.naming import name_to_iri
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.literals import read_sole_integer
 from nifcat.formats.nif.nodes import Node
@@ -26,6 +27,7 @@ _NIF_CONTEXT = ns.expand_term("nif:Context")
 _PLACING = frozenset([ns.TYPE, ns.TEXT, ns.BEGIN, ns.END]) | ns.DERIVED
 _OF_DOCUMENT = _PLACING | {
     ns.CORPUS,
+    ns.DOCUMENT_ID,
     ns.PROTOCOL,
     ns.UNPLACED,
     ns.EVALUATION_BEGIN,
@@ -68,6 +70,7 @@ class Contexts(dict[str, Context]):
         self._graph = graph
         self._reading = reading
         self._depth = 0
+        self._restored: set[tuple[str | None, str]] = set()
         parts = [node for node in graph.nodes.values() if ns.BROADER in node.layout.present]
         self._starts = Counter((n[ns.BROADER][0], read_sole_integer(n, ns.BEGIN)) for n in parts)
         """How many parts of each broader context state each begin index."""
@@ -152,6 +155,8 @@ class Contexts(dict[str, Context]):
         if file := self._graph.find_file(node):
             document.file = str(file.source.path)
             document.corpus = document.corpus or get_stem(file.source.path)
+        if node[ns.DOCUMENT_ID]:
+            self._restore_id(document, read_value(node[ns.DOCUMENT_ID][0]))
         begin, end = (read_sole_integer(node, p) for p in (ns.EVALUATION_BEGIN, ns.EVALUATION_END))
         if begin is not None and end is not None:
             document.evaluation_span = begin, end
@@ -163,6 +168,13 @@ class Contexts(dict[str, Context]):
             known = _OF_DOCUMENT if text is not None else _OF_DOCUMENT - {ns.BEGIN, ns.END}
             document.statements = list_other_classes(node) + node.others(known)
         return Context(document, 0, text, read_sole_integer(node, ns.BEGIN) or 0)
+
+    def _restore_id(self, document: Document, document_id: str) -> None:
+        """Know a document with a minted IRI by its id again, as the files of other sets do."""
+        if (document.corpus, document_id) not in self._restored:
+            self._restored.add((document.corpus, document_id))
+            document.minted_iri = document.iri
+            document.iri = name_to_iri(document_id, ns.DOCUMENTS)
 
     def _read_protocol(self, node: Node) -> str:
         protocols = self._reading.vocabulary.protocols.values()

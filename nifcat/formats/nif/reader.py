@@ -1,10 +1,11 @@
 """From the triples of a set to its corpus."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin, Segment
+from nifcat.corpus.naming import TYPES, make_type_base
 from nifcat.corpus.words import Span
 from nifcat.formats.nif.annotations import AnnotationReader
 from nifcat.formats.nif.contexts import STRING_CLASSES, Context, Contexts
@@ -23,7 +24,7 @@ from nifcat.runtime.errors import InputError
 from nifcat.runtime.feedback import track
 
 _KNOWN_OF_SEGMENT = frozenset([ns.CONTEXT, ns.BEGIN, ns.END, ns.ANCHOR])
-_KNOWN_OF_SET = ns.DERIVED | {ns.expand_term("nifcat:name"), ns.OMITS_EMPTY}
+_KNOWN_OF_SET = ns.DERIVED | {ns.expand_term("nifcat:name"), ns.OMITS_EMPTY, ns.BASE}
 _SET_CLASS = ns.expand_term("nifcat:AnnotationSet")
 _SIGNS_OF_A_SPAN = frozenset([ns.CONTEXT, ns.LINK, ns.UNIT])
 _WRITERS_CLASSES = {(ns.TYPE, name) for name in STRING_CLASSES - {ns.expand_term("nif:Phrase")}}
@@ -67,6 +68,10 @@ class _Reader:
         if corpus.stated_iri and corpus.documents:
             # A set that declares itself may be a system that found nothing.
             self._reading.needs_annotations = False
+        bases = {read_value(base) for node in set_nodes for base in node[ns.BASE]}
+        for base in bases:
+            _restore_types(corpus, base)
+        corpus.base = bases.pop() if corpus.stated_iri and len(bases) == 1 else None
         self._keep_other_nodes(corpus)
         corpus.same_as = follow_local_entities(corpus.descriptions)
         return corpus
@@ -226,6 +231,19 @@ class _Reader:
                 statements = tuple(s for s in others if s != (ns.TYPE, _SET_CLASS))
             if statements:
                 corpus.descriptions[nil_names.get(subject, subject)] = statements
+
+
+def _restore_types(corpus: Corpus, base: str) -> None:
+    """Know the entity types that were minted under a base by their plain names again."""
+    minted = make_type_base(base)
+
+    @cache
+    def restore(types: tuple[str, ...]) -> tuple[str, ...]:
+        names = (TYPES + t.removeprefix(minted) if t.startswith(minted) else t for t in types)
+        return tuple(sorted(names))
+
+    for annotation in corpus.annotations():
+        annotation.types = restore(annotation.types)
 
 
 def _make_segment(span: _SpanNode, claim: Claim, offsets: Span) -> Segment:

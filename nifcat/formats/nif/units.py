@@ -1,12 +1,16 @@
 """An annotation as RDF. Every graph that nifcat makes has its clauses from here or `keys`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from nifcat.corpus.model import Annotation
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import format_decimal
+from nifcat.runtime.digests import digest
+
+NameType = Callable[[str], str]
+"""Gives the IRI that is written for an entity type."""
 
 
 def format_offsets(begin: int, end: int) -> str:
@@ -47,13 +51,19 @@ def make_class_formatter(
     return format_classes
 
 
-def describe_link(annotation: Annotation) -> list[str]:
+def describe_answer(links: Sequence[Annotation], name_type: NameType = str) -> list[str]:
+    """The links, types and confidence of some annotations that tie, in the terms of ITS."""
+    clauses = ["itsrdf:taIdentRef " + ", ".join([f"<{a.link}>" for a in links])]
+    if types := [name for annotation in links for name in annotation.types]:
+        clauses.append(f"itsrdf:taClassRef <{'>, <'.join(map(name_type, dict.fromkeys(types)))}>")
+    if links[0].confidence is not None:
+        clauses.append(f'itsrdf:taConfidence "{links[0].confidence!r}"^^xsd:double')
+    return clauses
+
+
+def describe_link(annotation: Annotation, name_type: NameType = str) -> list[str]:
     """What a unit states of itself, apart from its classes and from other units."""
-    clauses = [f"itsrdf:taIdentRef <{annotation.link}>"]
-    if annotation.types:
-        clauses.append(f"itsrdf:taClassRef <{'>, <'.join(annotation.types)}>")
-    if annotation.confidence is not None:
-        clauses.append(f'itsrdf:taConfidence "{annotation.confidence!r}"^^xsd:double')
+    clauses = describe_answer([annotation], name_type)
     if annotation.rank is not None:
         clauses.append(f"nifcat:rank {annotation.rank:d}")
     if annotation.candidates:
@@ -70,10 +80,10 @@ def describe_link(annotation: Annotation) -> list[str]:
 def describe_suggestions(unit: str, annotation: Annotation) -> dict[str, list[str]]:
     """The clauses of each of the unit's suggestions, by the name of its node."""
     return {
-        f"{unit[:-1]};suggestion-{number}>": [
+        f"{unit[:-1]};suggestion-{digest(category)}>": [
             f"nifcat:category {turtle.shorten(f'<{category}>')}",
             f"nif:confidence {format_decimal(confidence)}",
             "prov:wasAttributedTo nifcat:Categorizer",
         ]
-        for number, (category, confidence) in enumerate(annotation.suggested, 1)
+        for category, confidence in annotation.suggested
     }

@@ -9,6 +9,8 @@ from nifcat.corpus.carrying import Twin
 from nifcat.corpus.fingerprint import compute_fingerprint
 from nifcat.corpus.links import list_knowledge_bases
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
+from nifcat.corpus.naming import has_plain_id, read_set_name
+from nifcat.corpus.ranking import rank_links
 from nifcat.formats.nif import units
 from nifcat.formats.nif.carried_statements import CarriedStatements
 from nifcat.formats.nif.document_keys import DocumentKeys, KeyMaker
@@ -18,6 +20,7 @@ from nifcat.rdf.namespaces import TYPE, expand_term
 from nifcat.rdf.terms import format_iri, format_literal
 from nifcat.runtime.feedback import track
 
+FORMAT_VERSION = 2
 _IS_PHRASE = (TYPE, expand_term("nif:Phrase"))
 
 
@@ -53,7 +56,7 @@ class _Writer:
         self._with_spans = with_spans
         self._corpus = corpus
         self._set = f"<{corpus.iri}>"
-        self._names = Names(corpus)
+        self._names = Names(corpus, twins)
         self._key_maker = KeyMaker(corpus, twins)
         self._carried = CarriedStatements(corpus, self._names, name_blanks)
         self._format_classes = units.make_class_formatter(corpus.vocabulary)
@@ -68,11 +71,15 @@ class _Writer:
 
     def _format_set(self) -> str:
         corpus = self._corpus
-        clauses = ["a nifcat:AnnotationSet", f"nifcat:name {format_literal(self._names.set_name)}"]
-        clauses += [
+        clauses = [
+            "a nifcat:AnnotationSet",
+            f"nifcat:name {format_literal(read_set_name(corpus.iri) or corpus.name)}",
+            f"nifcat:formatVersion {FORMAT_VERSION}",
             f'nifcat:fingerprint "{compute_fingerprint(corpus)}"',
             "nifcat:hasWordKeys true",
         ]
+        if corpus.base:
+            clauses.append(f"nifcat:base {format_iri(corpus.base)}")
         _, *modules = corpus.vocabulary.graphs()
         clauses += [f"nifcat:module <{graph}>" for graph in modules]
         if suggestions := corpus.suggestions:
@@ -92,10 +99,9 @@ class _Writer:
     def _format_document(self, document: Document) -> Iterator[str]:
         keys = self._key_maker.derive(document)
         yield self._format_context(document, keys)
-        stem = self._names.make_stem(document)
         segments = defaultdict(list)
         for segment in document.segments:
-            segments[self._names.name_segment(stem, segment)].append(segment)
+            segments[self._names.name_segment(document, segment)].append(segment)
         named = list(self._names.name_annotations(document))
         has_parts = any(annotation.part_of for annotation in document.annotations)
         unit_of = {n.annotation.identity: n.unit for n in named} if has_parts else {}
@@ -108,13 +114,15 @@ class _Writer:
         for name in sorted(segments, key=lambda n: (segments[n][0].begin, segments[n][0].end, n)):
             yield self._format_segment(document, name, segments[name])
         for number, clauses in enumerate(keys.of_unplaced, 1):
-            yield turtle.format_block(self._names.name_unplaced(stem, number), [clauses])
+            yield turtle.format_block(self._names.name_unplaced(document, number), [clauses])
 
     def _format_context(self, document: Document, keys: DocumentKeys) -> str:
         clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
         if document.text is not None:
             clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
             clauses.append(units.format_offsets(0, len(document.text)))
+        if has_plain_id(document.iri):
+            clauses.append(f"nifcat:documentId {format_literal(document.id)}")
         if document.corpus:
             clauses.append(f"nifcat:corpus {format_literal(document.corpus)}")
         protocol = self._corpus.vocabulary.require_protocol(document.protocol)
@@ -124,12 +132,12 @@ class _Writer:
         if document.unplaced:
             clauses.append(f"nifcat:unplaced {document.unplaced:d}")
         clauses += keys.of_context + self._carried.format_clauses(document.statements)
-        return turtle.format_block(f"<{document.iri}>", clauses)
+        return turtle.format_block(self._names.name_context(document), clauses)
 
     def _describe_span(
         self, document: Document, span: Annotation | Segment, anchor: str | None
     ) -> list[str]:
-        clauses = units.describe_span(f"<{document.iri}>", span.begin, span.end)
+        clauses = units.describe_span(self._names.name_context(document), span.begin, span.end)
         if anchor is not None:
             clauses.append(f"nif:anchorOf {format_literal(anchor, document.language)}")
         return clauses
@@ -144,10 +152,12 @@ class _Writer:
     ) -> str:
         """The node of a span with links. It takes in any `segments` that have the same name."""
         annotations = [named.annotation for named in on_span]
+        # Other tools read only the span, and take every link on it for an answer.
+        answers = rank_links(annotations)[0] if len(annotations) > 1 else annotations
         clauses = [
             "a nif:Phrase, nif:String, nif:RFC5147String",
             *self._describe_span(document, annotations[0], document.anchor(annotations[0])),
-            "itsrdf:taIdentRef " + ", ".join([f"<{a.link}>" for a in annotations]),
+            *units.describe_answer(answers, self._names.name_type),
             units.format_units([named.unit for named in on_span]),
         ]
         others = [s for segment in segments for s in segment.statements if s != _IS_PHRASE]
@@ -163,7 +173,8 @@ class _Writer:
         keys: DocumentKeys,
         unit_of: Mapping[tuple[int, int, str], str],
     ) -> str:
-        clauses = [self._format_classes(annotation.categories), *units.describe_link(annotation)]
+        clauses = [self._format_classes(annotation.categories)]
+        clauses += units.describe_link(annotation, self._names.name_type)
         if annotation.part_of:
             parents = {unit_of[p.identity] for p in annotation.part_of if p.identity in unit_of}
             clauses += [units.format_parents(sorted(parents))] if parents else []

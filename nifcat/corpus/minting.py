@@ -1,0 +1,89 @@
+"""The IRIs that RDF gives to documents which their files know only by a plain id.
+
+Many corpora have a document 1. So its IRI holds a digest of its text, and the id is stated apart.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from nifcat.corpus.carrying import Twin
+from nifcat.corpus.model import Corpus, Document
+from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER, TEXTS, has_plain_id
+from nifcat.rdf.namespaces import DOCUMENTS
+from nifcat.rdf.terms import get_local_name
+from nifcat.runtime.digests import digest
+
+_LONGEST_READABLE_PART = 40
+
+
+class DocumentNames:
+    """The IRI of each document of a set. `twins` pair them with those of the gold standard."""
+
+    def __init__(self, corpus: Corpus, twins: Sequence[Twin] = ()) -> None:
+        self._base = corpus.base
+        uses = Counter(twin.source.iri for twin in twins)
+        self._lenders = {
+            twin.source.iri: twin.reference
+            for twin in twins
+            if uses[twin.source.iri] == 1 and _can_share_name(twin)
+        }
+        names = {d.iri: self._choose_name(d, corpus.series) for d in corpus.documents}
+        # Two corpora of one set may have the same text under the same id.
+        users = Counter(names.values())
+        self._names = {
+            iri: name if users[name] == 1 else f"{name}-{digest(iri)}"
+            for iri, name in names.items()
+        }
+
+    def get_name(self, document: Document) -> str:
+        """A name that is unique to the document, and safe as that of a file."""
+        return self._names[document.iri]
+
+    def make_iri(self, document: Document) -> str:
+        """The document's own address if it has one, or else the one that nifcat mints."""
+        if not has_plain_id(document.iri):
+            return document.iri
+        name = self._names[document.iri]
+        if self._base:
+            return f"{self._base}{DOCUMENT_FOLDER}/{name}"
+        earlier = self._lenders.get(document.iri, document).minted_iri
+        return (earlier.removesuffix(get_local_name(earlier)) if earlier else TEXTS) + name
+
+    def _choose_name(self, document: Document, set_name: str) -> str:
+        document = self._lenders.get(document.iri, document)
+        if document.text is not None or not has_plain_id(document.iri):
+            return name_after_text(document)
+        if document.minted_iri:
+            return _make_safe(get_local_name(document.minted_iri))
+        # With no text, nothing shows that another set means the same document by this id.
+        return _join_name(document, f"{set_name}\n{document.iri}")
+
+
+def _can_share_name(twin: Twin) -> bool:
+    """Whether the source is known to be about a text that it does not have itself."""
+    lacks_text = twin.source.text is None and twin.reference.text is not None
+    both_plain = has_plain_id(twin.source.iri) and has_plain_id(twin.reference.iri)
+    return lacks_text and both_plain and twin.carried is twin.source
+
+
+def name_after_text(document: Document) -> str:
+    """A name that depends on nothing but the document's id and its text.
+
+    >>> name_after_text(Document("urn:nifcat:doc:1", "Paris"))[:2]
+    '1-'
+    """
+    return _join_name(document, document.text or "")
+
+
+def _join_name(document: Document, content: str) -> str:
+    # The number of a line is no lasting id.
+    document_id = "" if document.id.startswith(BY_LINE) else document.id
+    readable = document_id.removeprefix(DOCUMENTS).partition("#")[0].rstrip("/")
+    readable = _make_safe(get_local_name(readable))[:_LONGEST_READABLE_PART]
+    unique = digest(f"{document_id}\n{content}", 8)
+    return f"{readable}-{unique}" if readable else unique
+
+
+def _make_safe(name: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "-", name).strip("-")
