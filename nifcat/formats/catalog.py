@@ -7,16 +7,16 @@ from pkgutil import iter_modules
 
 from nifcat.formats import plain
 from nifcat.formats.declaration import Format
-from nifcat.formats.nif import syntaxes
+from nifcat.formats.nif import flat, syntaxes
 from nifcat.runtime.errors import OutputError, SettingError
 from nifcat.runtime.output import StrPath
 
 
 @cache
 def load_formats() -> dict[str, Format]:
-    """The RDF syntaxes, and what each module in `nifcat.formats.plain` declares."""
+    """The forms of NIF, and what each module in `nifcat.formats.plain` declares."""
     names = [module.name for module in iter_modules(plain.__path__, f"{plain.__name__}.")]
-    modules = [syntaxes, *map(import_module, names)]
+    modules = [syntaxes, flat, *map(import_module, names)]
     return {format.name: format for module in modules for format in module.FORMATS}
 
 

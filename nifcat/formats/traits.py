@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.protocols import DEFAULT_PROTOCOL
+from nifcat.corpus.ranking import select_answers
 from nifcat.rdf.namespaces import LABEL, TITLE
 
 
@@ -40,6 +41,11 @@ def _has_other_statements(corpus: Corpus) -> bool:
     return bool(others) or any(annotation.origin for annotation in corpus.annotations())
 
 
+def _has_unlike_alternatives(document: Document) -> bool:
+    kinds = {(a.begin, a.end, a.categories, a.types) for a in select_answers(document.annotations)}
+    return len(kinds) > len({kind[:2] for kind in kinds})
+
+
 SEGMENTS = _declare_for_documents("sentences and other spans without links", lambda d: d.segments)
 OTHER_STATEMENTS = _declare("other RDF statements", _has_other_statements)
 TITLES = _declare("the titles", lambda corpus: TITLE in _list_predicates(corpus))
@@ -60,6 +66,14 @@ OPTIONAL = _declare_for_annotations("which labels are optional", lambda a: a.opt
 PARTS = _declare_for_annotations("the parts of labels", lambda a: a.part_of)
 METONYMS = _declare_for_annotations("which links are metonymic", lambda a: a.metonymic)
 CANDIDATES = _declare_for_annotations("candidates", lambda a: a.candidates)
+OUTRANKED = _declare_for_documents(
+    "the links that are no answers",
+    lambda d: len(select_answers(d.annotations)) < len(d.annotations),
+)
+UNLIKE_ALTERNATIVES = _declare_for_documents(
+    "what differs between the links of a mention", _has_unlike_alternatives
+)
+SUGGESTIONS = _declare_for_annotations("which categories are suggestions", lambda a: a.suggested)
 
 EVERYTHING = frozenset(TRAITS)
 ALL_BUT_RDF = EVERYTHING - {SEGMENTS, OTHER_STATEMENTS, UNLISTED_DOCUMENTS}

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from nifcat.corpus.model import Annotation
+from nifcat.corpus.model import Annotation, Document, Segment
+from nifcat.corpus.naming import has_plain_id
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.rdf import turtle
-from nifcat.rdf.terms import format_decimal
+from nifcat.rdf.terms import format_decimal, format_literal
 from nifcat.runtime.digests import digest
 
 NameType = Callable[[str], str]
@@ -20,6 +21,33 @@ def format_offsets(begin: int, end: int) -> str:
 
 def describe_span(context: str, begin: int, end: int) -> list[str]:
     return [f"nif:referenceContext {context}", format_offsets(begin, end)]
+
+
+def describe_words(context: str, document: Document, span: Annotation | Segment) -> list[str]:
+    """A span's place and its anchor. A segment has an anchor only if its file gave it one."""
+    clauses = describe_span(context, span.begin, span.end)
+    anchor = span.anchor if isinstance(span, Segment) else document.anchor(span)
+    if anchor is not None:
+        clauses.append(f"nif:anchorOf {format_literal(anchor, document.language)}")
+    return clauses
+
+
+def describe_context(document: Document, vocabulary: Vocabulary) -> list[str]:
+    clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
+    if document.text is not None:
+        clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
+        clauses.append(format_offsets(0, len(document.text)))
+    if has_plain_id(document.iri):
+        clauses.append(f"nifcat:documentId {format_literal(document.id)}")
+    if document.corpus:
+        clauses.append(f"nifcat:corpus {format_literal(document.corpus)}")
+    protocol = vocabulary.require_protocol(document.protocol)
+    clauses.append(f"nifcat:protocol {turtle.shorten(f'<{protocol.iri}>')}")
+    if span := document.evaluation_span:
+        clauses += [f"nifcat:evaluationBegin {span[0]}", f"nifcat:evaluationEnd {span[1]}"]
+    if document.unplaced:
+        clauses.append(f"nifcat:unplaced {document.unplaced:d}")
+    return clauses
 
 
 def format_units(units: Iterable[str]) -> str:

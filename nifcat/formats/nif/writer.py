@@ -9,7 +9,7 @@ from nifcat.corpus.carrying import Twin
 from nifcat.corpus.fingerprint import compute_fingerprint
 from nifcat.corpus.links import list_knowledge_bases
 from nifcat.corpus.model import Annotation, Corpus, Document, Segment
-from nifcat.corpus.naming import has_plain_id, read_set_name
+from nifcat.corpus.naming import read_set_name
 from nifcat.corpus.ranking import rank_links
 from nifcat.formats.nif import units
 from nifcat.formats.nif.carried_statements import CarriedStatements
@@ -37,11 +37,11 @@ def to_turtle(
     keys agree. `name_blanks` gives blank nodes IRIs. Unless `with_spans`, the nodes of the
     mentions are left out, and only their annotations are written.
     """
-    _check_iris(corpus)
+    check_iris(corpus)
     return _Writer(corpus, twins, name_blanks, with_spans).format_pieces()
 
 
-def _check_iris(corpus: Corpus) -> None:
+def check_iris(corpus: Corpus) -> None:
     """A corpus that was built in Python may hold anything, and none of it may become syntax."""
     lists = {a.categories + a.types + a.candidates for a in corpus.annotations()}
     links = {annotation.link for annotation in corpus.annotations()}
@@ -117,34 +117,14 @@ class _Writer:
             yield turtle.format_block(self._names.name_unplaced(document, number), [clauses])
 
     def _format_context(self, document: Document, keys: DocumentKeys) -> str:
-        clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
-        if document.text is not None:
-            clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
-            clauses.append(units.format_offsets(0, len(document.text)))
-        if has_plain_id(document.iri):
-            clauses.append(f"nifcat:documentId {format_literal(document.id)}")
-        if document.corpus:
-            clauses.append(f"nifcat:corpus {format_literal(document.corpus)}")
-        protocol = self._corpus.vocabulary.require_protocol(document.protocol)
-        clauses.append(f"nifcat:protocol {turtle.shorten(f'<{protocol.iri}>')}")
-        if span := document.evaluation_span:
-            clauses += [f"nifcat:evaluationBegin {span[0]}", f"nifcat:evaluationEnd {span[1]}"]
-        if document.unplaced:
-            clauses.append(f"nifcat:unplaced {document.unplaced:d}")
+        clauses = units.describe_context(document, self._corpus.vocabulary)
         clauses += keys.of_context + self._carried.format_clauses(document.statements)
         return turtle.format_block(self._names.name_context(document), clauses)
 
-    def _describe_span(
-        self, document: Document, span: Annotation | Segment, anchor: str | None
-    ) -> list[str]:
-        clauses = units.describe_span(self._names.name_context(document), span.begin, span.end)
-        if anchor is not None:
-            clauses.append(f"nif:anchorOf {format_literal(anchor, document.language)}")
-        return clauses
-
     def _format_segment(self, document: Document, name: str, same: list[Segment]) -> str:
         statements = [statement for segment in same for statement in segment.statements]
-        clauses = ["a nif:String", *self._describe_span(document, same[0], same[0].anchor)]
+        context = self._names.name_context(document)
+        clauses = ["a nif:String", *units.describe_words(context, document, same[0])]
         return turtle.format_block(name, clauses + self._carried.format_clauses(statements))
 
     def _format_mention(
@@ -156,7 +136,7 @@ class _Writer:
         answers = rank_links(annotations)[0] if len(annotations) > 1 else annotations
         clauses = [
             "a nif:Phrase, nif:String, nif:RFC5147String",
-            *self._describe_span(document, annotations[0], document.anchor(annotations[0])),
+            *units.describe_words(self._names.name_context(document), document, annotations[0]),
             *units.describe_answer(answers, self._names.name_type),
             units.format_units([named.unit for named in on_span]),
         ]

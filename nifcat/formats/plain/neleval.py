@@ -110,7 +110,7 @@ FORMATS = [
         extensions=(".neleval",),
         read=_read,
         write=encode_lines(_format_lines),
-        holds=frozenset([traits.UNLISTED_DOCUMENTS]),
+        holds=frozenset([traits.UNLISTED_DOCUMENTS, traits.OUTRANKED, traits.UNLIKE_ALTERNATIVES]),
         recognise=_recognise,
     )
 ]
