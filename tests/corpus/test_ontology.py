@@ -1,4 +1,5 @@
 import importlib.util
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,7 +11,7 @@ import nifcat
 from nifcat.datasets.examples import EXAMPLE
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.runtime.resources import ONTOLOGY
-from tests.support.basics import FEL, needs
+from tests.support.basics import FEL, ROOT, needs
 
 GRAPH = rdflib.Graph().parse(ONTOLOGY)
 
@@ -45,6 +46,34 @@ def test_the_ontology_describes_itself():
 def test_borrowed_terms_exist_in_their_own_vocabularies(data):
     for prefix, name in (("fel", "fel.ttl"), ("nif", "nif-core.ttl")):
         assert terms(prefix) <= set(rdflib.Graph().parse(data / "vocabularies" / name).subjects())
+
+
+def test_the_skos_scheme_agrees_with_the_classes():
+    scheme = rdflib.URIRef(PREFIXES["nifcat"] + "Categories")
+    assert set(GRAPH.subjects(SKOS.inScheme, scheme)) == terms("fel")
+    for dimension in nifcat.Vocabulary().dimensions:
+        top = rdflib.URIRef(dimension.iri)
+        assert (top, SKOS.topConceptOf, scheme) in GRAPH
+        for concept in (rdflib.URIRef(category.iri) for category in dimension.categories):
+            assert top in GRAPH.transitive_objects(concept, SKOS.broader)
+            assert GRAPH.value(concept, SKOS.prefLabel) == GRAPH.value(concept, RDFS.label)
+
+
+def test_every_term_in_a_released_or_a_new_file_is_declared():
+    files = [*ROOT.glob("dumps/*.ttl"), *ROOT.glob("tests/released/*/suggested.ttl")]
+    own = (PREFIXES["nifcat"], PREFIXES["fel"], PREFIXES["nif"], PREFIXES["itsrdf"])
+    for file in (file for file in files if file.stem != "shapes"):
+        used = {term for triple in rdflib.Graph().parse(file) for term in triple}
+        ours = {term for term in used if str(term).startswith(own) and str(term) not in own}
+        assert ours <= set(GRAPH.subjects(RDF.type)), file
+
+
+def test_every_term_that_the_code_names_is_declared():
+    sources = [*ROOT.glob("nifcat/**/*.py"), *ROOT.glob("nifcat/**/*.rq")]
+    text = "".join(file.read_text("utf-8") for file in sources)
+    named = {PREFIXES["nifcat"] + name for name in re.findall(r"(?<!:)nifcat:([a-zA-Z]\w*)", text)}
+    assert len(named) > 50
+    assert named <= set(map(str, terms("nifcat")))
 
 
 def test_the_example_shows_every_category():
