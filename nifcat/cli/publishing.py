@@ -35,10 +35,22 @@ if TYPE_CHECKING:
 @click.option("--store-url", metavar="URL", help="Its Graph Store URL, if nifcat cannot tell.")
 @click.option("--title", metavar="TEXT")
 @click.option("--description", metavar="TEXT")
-@click.option("--creator", metavar="NAME")
-@click.option("--license", "--licence", "license", metavar="URL")
-@click.option("--base", metavar="IRI", help="What the sets' IRIs start with.")
-@click.option("--metadata", metavar="FILE", help="A TOML file with any of the five above.")
+@click.option(
+    "--creator", multiple=True, metavar="NAME", help="A name, and any ORCID after it. Repeatable."
+)
+@click.option("--license", "--licence", "license", metavar="NAME", help="An SPDX name, or a URL.")
+@click.option("--base", metavar="IRI", help="Where the site will be hosted. IRIs start with it.")
+@click.option("--version", metavar="TEXT", help="The data's version. A store keeps each apart.")
+@click.option("--date", metavar="YYYY-MM-DD", help="When this version was issued.")
+@click.option("--doi", metavar="DOI")
+@click.option("--citation", metavar="TEXT", help="How to cite the data.")
+@click.option("--source", metavar="TEXT", help="Where the texts came from.")
+@click.option("--language", "languages", multiple=True, metavar="CODE", help="Repeatable.")
+@click.option("--metadata", metavar="FILE", help="A TOML file with any of these, from --title on.")
+@click.option("--gold", multiple=True, metavar="NAME", help="Mark this set as a gold standard.")
+@click.option(
+    "--system", "systems", multiple=True, metavar="NAME", help="Mark this set as system output."
+)
 @click.option("--remove", multiple=True, metavar="NAME", help="Take this set off. Repeatable.")
 @chooses_rules
 @click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
@@ -56,6 +68,8 @@ def publish(
     store_url: str | None,
     stated: nifcat.Publication,
     metadata: str | None,
+    gold: tuple[str, ...],
+    systems: tuple[str, ...],
     remove: tuple[str, ...],
     checks: nifcat.Checks,
     force: bool,
@@ -73,6 +87,8 @@ def publish(
             to=to,
             endpoint=store,
             publication=from_file.override_with(stated),
+            gold=gold,
+            systems=systems,
             remove=remove,
             checks=checks,
             force=force,

@@ -100,6 +100,10 @@ class Knowledge:
                 return target
         return None
 
+    def identify(self, entity: str) -> str:
+        """The last of the entity's names, which its redirects and its article lead to as well."""
+        return self._follow(entity)[-1]
+
     def find_label(self, entity: str) -> str | None:
         return next(iter(self.list_labels(entity)), None)
 

@@ -1,10 +1,13 @@
 """HTML pages. Templates escape everything, so corpus text stays text."""
 
 from functools import cache
+from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from nifcat.rdf.namespaces import abbreviate
+from nifcat.rdf.terms import get_local_name
+from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.resources import PACKAGE
 from nifcat.runtime.version import __version__
 
@@ -15,22 +18,23 @@ def _get_environment() -> Environment:
         # Each feature keeps its own templates, and they all extend the frame in this package.
         loader=FileSystemLoader(sorted(PACKAGE.rglob("templates"))),
         autoescape=True,
+        auto_reload=False,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"prefixed": abbreviate, "thousands": "{:,}".format}
+    environment.filters |= {
+        "counted": pluralize,
+        "local_name": get_local_name,
+        "prefixed": abbreviate,
+        "thousands": "{:,}".format,
+        "unquoted": unquote,
+    }
     environment.tests["web"] = lambda iri: str(iri).startswith(("http://", "https://"))
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.globals |= {"version": __version__}
     return environment
-
-
-def load_templates() -> None:
-    """Compile every template now, so that the processes that a server forks need not."""
-    for name in _get_environment().list_templates():
-        _get_environment().get_template(name)
 
 
 def render(template: str, **values: object) -> str:

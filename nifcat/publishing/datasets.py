@@ -1,6 +1,5 @@
 """Getting sets ready to publish: named, paired, validated and turned into Turtle."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from nifcat.corpus.carrying import Twin
 from nifcat.corpus.model import Corpus
-from nifcat.corpus.naming import make_set_iri
+from nifcat.corpus.naming import check_set_names, make_set_iri
 from nifcat.corpus.pairing import pair_if_possible
 from nifcat.entities.advice import learn_entities
 from nifcat.entities.entity_files import EntityFiles
@@ -17,20 +16,21 @@ from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, describe_repairs
 from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.publishing.cubes import format_published_cube, read_cube
+from nifcat.publishing.metadata import format_licence
+from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Contents, Download, Record, SourceFile
-from nifcat.rdf import namespaces as ns
-from nifcat.rdf import turtle
+from nifcat.publishing.roles import Role
+from nifcat.rdf.namespaces import LICENCE
 from nifcat.runtime.digests import hash_file
-from nifcat.runtime.errors import NifcatError, SettingError
-from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.errors import NifcatError
+from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.version import __version__
 from nifcat.scoring.statistics import Statistics, stats
 from nifcat.validation.checks import Checks
 from nifcat.validation.findings import Validation
 from nifcat.validation.rules import load_shapes
 from nifcat.validation.validator import validate
-
-_CUBE = ns.expand_term("qb:DataSet")
 
 
 class InvalidDataError(NifcatError):
@@ -59,28 +59,26 @@ class Dataset:
     files: tuple[Path, ...]
     corpus: Corpus | None = None
     statistics: Statistics | None = None
-    violations: int | None = None
-    """None if it was not validated."""
+    validation: Validation | None = None
+    role: Role | None = None
     twins: list[Twin] = field(default_factory=list)
     """How its documents pair with those of the first set."""
     cube: Graph | None = None
 
-    def turtle(self, name_blanks: bool = False) -> Iterator[str]:
-        """The prefixes, then whole statements."""
+    def turtle(self, publication: Publication, name_blanks: bool = False) -> Iterator[str]:
+        """The prefixes, then whole statements. A dump travels alone, so it states its licence."""
+        licence = format_licence(publication)
         if self.corpus:
-            yield from to_turtle(self.corpus, self.twins, name_blanks)
-            return
-        yield turtle.format_prefixes()
-        yield turtle.format_block(f"<{self.iri}>", ["a nifcat:PublishedGraph"])
-        for subject, node in sorted(self.cube.nodes.items() if self.cube else ()):
-            if ns.expand_term("nifcat:PublishedGraph") not in node[ns.TYPE]:
-                yield turtle.format_block(
-                    subject, turtle.format_properties(sorted(set(node.others(frozenset()))))
-                )
+            corpus = _state_licence(self.corpus, licence) if licence else self.corpus
+            return to_turtle(corpus, self.twins, name_blanks)
+        assert self.cube
+        return format_published_cube(self.cube, self.iri, licence, rename=bool(publication.base))
 
-    @property
-    def slug(self) -> str:
-        return make_slug(self.name)
+    def with_version(self, publication: Publication) -> "Dataset":
+        """The same dataset under the IRI of the publication's version, as a store keeps it."""
+        iri = make_set_iri(self.name, publication.base, publication.version)
+        corpus = self.corpus and self.corpus.renamed(publication.base, publication.version)
+        return replace(self, iri=iri, corpus=corpus)
 
     def make_record(self, triples: int, downloads: Sequence[Download] = ()) -> Record:
         return Record(
@@ -91,6 +89,7 @@ class Dataset:
             sources=[SourceFile(file.name, hash_file(file)) for file in self.files],
             conversion=f"Conversion by nifcat {__version__}",
             repairs=sorted(describe_repairs(self.corpus.repairs)) if self.corpus else [],
+            role=self.role,
             downloads=list(downloads),
         )
 
@@ -98,6 +97,8 @@ class Dataset:
         if not (self.corpus and self.statistics):
             return None
         by_name, categories = self.statistics.categories, self.corpus.vocabulary.categories
+        findings = self.validation.findings if self.validation else []
+        broken = Counter(finding.rule for finding in findings if finding.severity == "violation")
         return Contents(
             documents=self.statistics.documents,
             mentions=self.statistics.mentions,
@@ -106,13 +107,9 @@ class Dataset:
                 iri: by_name[c.name] for iri, c in categories.items() if by_name.get(c.name)
             },
             suggestions=self.corpus.suggestions,
-            violations=self.violations,
+            violations=broken.total() if self.validation else None,
+            broken_rules=[f"{rule}: {count}" for rule, count in sorted(broken.items())],
         )
-
-
-def make_slug(name: str) -> str:
-    """A file name that cannot leave its folder."""
-    return re.sub(r"[^\w.-]+", "-", name).strip(".-")[:100] or "set"
 
 
 def prepare(
@@ -131,12 +128,8 @@ def prepare(
     corpora = list(map(learn_entities(corpora, files, options, portable=True).describe, corpora))
     datasets = [_prepare_set(corpus, corpora[0], base, force, checks) for corpus in corpora]
     datasets += filter(None, cubes)
-    slugs = Counter(dataset.slug.casefold() for dataset in datasets)
-    for dataset in datasets:
-        if slugs[dataset.slug.casefold()] > 1:
-            raise SettingError(
-                f"two sets are called {dataset.slug}. Name them apart with NAME=PATH."
-            )
+    if datasets:
+        check_set_names([dataset.name for dataset in datasets])
     return datasets
 
 
@@ -153,7 +146,7 @@ def _prepare_set(
         files=corpus.files,
         corpus=corpus,
         statistics=stats(corpus)[0],
-        violations=validation.count("violation"),
+        validation=validation,
         twins=[] if original is first else pair_if_possible(first, original),
     )
 
@@ -166,14 +159,17 @@ def _leave_out_harmless(checks: Checks) -> Checks:
 
 
 def _read_cube(files: SetFiles, base: str | None) -> Dataset | None:
-    """The scores that `evaluate --format turtle` wrote, if that is what these files hold."""
-    # A look at the prefixes saves parsing every ordinary set twice.
-    if not files.is_rdf or ns.PREFIXES["qb"] not in next(files.files[0].source.pieces(), ""):
-        return None
-    graph = files.parse_graph()
-    nodes = graph.nodes.values()
-    if any(node[ns.LINK] for node in nodes) or not any(_CUBE in node[ns.TYPE] for node in nodes):
-        return None
-    return Dataset(
-        name=files.name, iri=make_set_iri(files.name, base), files=files.paths, cube=graph
-    )
+    if cube := read_cube(files):
+        return Dataset(
+            name=files.name, iri=make_set_iri(files.name, base), files=files.paths, cube=cube
+        )
+    return None
+
+
+def _state_licence(corpus: Corpus, licence: str) -> Corpus:
+    about = corpus.descriptions.get(f"<{corpus.iri}>", ())
+    for predicate, earlier in about:
+        if predicate == LICENCE and earlier != licence:
+            notify(f"{corpus.name} stated the licence {earlier}, and now states {licence}.")
+    stated = (*(statement for statement in about if statement[0] != LICENCE), (LICENCE, licence))
+    return replace(corpus, descriptions=corpus.descriptions | {f"<{corpus.iri}>": stated})

@@ -4,16 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from nifcat.corpus.naming import strip_version
+from nifcat.publishing.identifiers import ORCID, Creator, is_web_address
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Contents, Download, Record
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.rdf.terms import format_literal, get_local_name, is_iri
+from nifcat.runtime.digests import digest
 
-HEADER = turtle.format_prefixes([*turtle.NIF_PREFIXES, "dcat", "foaf", "spdx", "void"])
+HEADER = turtle.format_prefixes([*turtle.NIF_PREFIXES, "dc", "dcat", "foaf", "spdx", "void"])
 """The prefixes that the Turtle of this module needs."""
 CATALOGUE = "void.ttl"
 MEDIA_TYPES = "https://www.iana.org/assignments/media-types/"
+NO_BASE = "urn:nifcat:"
 
 
 class _Detail(NamedTuple):
@@ -26,19 +30,28 @@ class _Detail(NamedTuple):
     clauses: list[str]
 
 
-def describe_catalogue(publication: Publication, datasets: Sequence[Record]) -> str:
+def name_metadata_graph(set_iri: str) -> str:
+    """The graph that holds a set's metadata in a store."""
+    return f"{set_iri}/metadata"
+
+
+def describe_site(publication: Publication, records: Sequence[Record], endpoint: str | None) -> str:
+    """Write the whole Turtle for a publication and its datasets."""
+    datasets = (describe_dataset(record, publication, endpoint) for record in records)
+    return HEADER + _describe_catalogue(publication, records) + "".join(datasets)
+
+
+def _describe_catalogue(publication: Publication, datasets: Sequence[Record]) -> str:
     """Write the Turtle for the publication as a whole."""
-    iri = f"{publication.base or 'urn:nifcat:'}{CATALOGUE}"
+    iri = f"{publication.base or NO_BASE}{CATALOGUE}"
     members = ", ".join(f"<{dataset.iri}>" for dataset in datasets)
     clauses = ["a dcat:Catalog, void:DatasetDescription"]
     if members:
         clauses += [f"dcat:dataset {members}", f"foaf:topic {members}"]
     if publication.title:
         clauses.append(f"dct:title {format_literal(publication.title)}")
-    if publication.description:
-        clauses.append(f"dct:description {format_literal(publication.description)}")
-    clauses += _state_rights(publication, iri)
-    return turtle.format_block(f"<{iri}>", clauses) + _describe_creator(publication, iri)
+    clauses += _state_publication(publication, iri)
+    return turtle.format_block(f"<{iri}>", clauses) + _describe_creators(publication, iri)
 
 
 def describe_dataset(dataset: Record, publication: Publication, endpoint: str | None = None) -> str:
@@ -46,9 +59,11 @@ def describe_dataset(dataset: Record, publication: Publication, endpoint: str | 
     iri, base = dataset.iri, publication.base or ""
     title = f"{publication.title}: {dataset.name}" if publication.title else dataset.name
     clauses = ["a void:Dataset, dcat:Dataset", f"dct:title {format_literal(title)}"]
-    clauses += _state_rights(publication, iri)
-    if publication.description:
-        clauses.append(f"dct:description {format_literal(publication.description)}")
+    clauses += _state_publication(publication, iri)
+    if dataset.role:
+        clauses.append(f"dct:type {turtle.shorten(dataset.role.value)}")
+    if (series := strip_version(iri)) != iri:
+        clauses.append(f"dcat:isVersionOf <{series}>")
     clauses.append(f"void:triples {dataset.triples}")
     if endpoint and is_iri(endpoint):
         clauses.append(f"void:sparqlEndpoint <{endpoint}>")
@@ -60,31 +75,54 @@ def describe_dataset(dataset: Record, publication: Publication, endpoint: str | 
     clauses += [f"{detail.predicate} <{iri}#{detail.fragment}>" for detail in details]
     clauses += [f"void:dataDump <{base}{quote(download.file)}>" for download in dataset.downloads]
     clauses += _state_contents(dataset.contents) if dataset.contents else ()
-    blocks = [turtle.format_block(f"<{iri}>", clauses), _describe_creator(publication, iri)]
+    blocks = [turtle.format_block(f"<{iri}>", clauses), _describe_creators(publication, iri)]
     blocks += [turtle.format_block(f"<{iri}#{d.fragment}>", d.clauses) for d in details]
     return "".join(blocks)
 
 
-def _is_web_address(text: str) -> bool:
-    return text.startswith("http") and is_iri(text)
+def format_licence(publication: Publication) -> str | None:
+    """The term for its licence: an address if it has one, or else the publisher's words."""
+    if address := publication.license_address:
+        return f"<{address}>"
+    return publication.license and format_literal(publication.license)
 
 
-def _state_rights(publication: Publication, subject: str) -> Iterator[str]:
-    """Give the clauses for the creator and the licence. Each may be an address or a name."""
-    if creator := publication.creator:
-        agent = creator if _is_web_address(creator) else f"{subject}#creator"
-        yield f"dct:creator <{agent}>"
-    if licence := publication.license:
-        term = f"<{licence}>" if _is_web_address(licence) else format_literal(licence)
-        yield f"dct:license {term}"
+def _state_publication(publication: Publication, subject: str) -> Iterator[str]:
+    """Give the clauses that hold alike for the whole publication and for each of its datasets."""
+    for creator in publication.creators:
+        yield f"dct:creator <{_name_creator(creator, subject)}>"
+    if licence := format_licence(publication):
+        yield f"dct:license {licence}"
+    for predicate, text in (
+        ("dct:description", publication.description),
+        ("dcat:version", publication.version),
+        ("dct:bibliographicCitation", publication.citation),
+    ):
+        if text:
+            yield f"{predicate} {format_literal(text)}"
+    if date := publication.date:
+        kind = ("gYear", "gYearMonth", "date")[date.count("-")]
+        yield f'dct:issued "{date}"^^xsd:{kind}'
+    if address := publication.doi_address:
+        yield f"dct:identifier {format_literal(address)}^^xsd:anyURI"
+    if source := publication.source:
+        yield f"dct:source {f'<{source}>' if is_web_address(source) else format_literal(source)}"
+    for language in publication.languages:
+        yield f"dc:language {format_literal(language)}"
 
 
-def _describe_creator(publication: Publication, subject: str) -> str:
-    """A creator who is given by name needs a node that carries the name."""
-    if not publication.creator or _is_web_address(publication.creator):
-        return ""
-    clauses = ["a foaf:Agent", f"foaf:name {format_literal(publication.creator)}"]
-    return turtle.format_block(f"<{subject}#creator>", clauses)
+def _name_creator(creator: Creator, subject: str) -> str:
+    return creator.address or f"{subject}#creator-{digest(str(creator))}"
+
+
+def _describe_creators(publication: Publication, subject: str) -> str:
+    blocks = []
+    for creator in publication.creators:
+        if creator.name:
+            kind = "foaf:Person" if (creator.address or "").startswith(ORCID) else "foaf:Agent"
+            clauses = [f"a {kind}", f"foaf:name {format_literal(creator.name)}"]
+            blocks.append(turtle.format_block(f"<{_name_creator(creator, subject)}>", clauses))
+    return "".join(blocks)
 
 
 def _state_contents(contents: Contents) -> Iterator[str]:
@@ -97,6 +135,8 @@ def _state_contents(contents: Contents) -> Iterator[str]:
         yield f"nifcat:suggestions {contents.suggestions}"
     if contents.violations:
         yield 'rdfs:comment "Published by force, although it fails validation."@en'
+    for rule in contents.broken_rules:
+        yield f"nifcat:brokenRule {format_literal(rule)}"
     yield f"nifcat:documents {contents.documents}"
     yield f"nifcat:mentions {contents.mentions}"
 
@@ -111,7 +151,7 @@ def _describe_partitions(contents: Contents) -> Iterator[_Detail]:
 
 
 def _describe_downloads(downloads: Sequence[Download], base: str) -> Iterator[_Detail]:
-    for number, download in enumerate(downloads, 1):
+    for download in downloads:
         clauses = [
             "a dcat:Distribution",
             f"dcat:downloadURL <{base}{quote(download.file)}>",
@@ -120,13 +160,13 @@ def _describe_downloads(downloads: Sequence[Download], base: str) -> Iterator[_D
         if download.file.endswith(".gz"):
             clauses.append(f"dcat:compressFormat <{MEDIA_TYPES}application/gzip>")
         clauses += [f"dcat:byteSize {download.size}", _state_checksum(download.sha256)]
-        yield _Detail("dcat:distribution", f"download-{number}", clauses)
+        yield _Detail("dcat:distribution", f"download-{quote(download.file)}", clauses)
 
 
 def _describe_provenance(dataset: Record) -> Iterator[_Detail]:
-    for number, (name, sha256) in enumerate(dataset.sources, 1):
+    for name, sha256 in dict.fromkeys(dataset.sources):
         clauses = ["a prov:Entity", f"dct:title {format_literal(name)}", _state_checksum(sha256)]
-        yield _Detail("prov:wasDerivedFrom", f"source-{number}", clauses)
+        yield _Detail("prov:wasDerivedFrom", f"source-{digest(name + sha256)}", clauses)
     clauses = ["a prov:Activity", f"rdfs:label {format_literal(dataset.conversion)}"]
     clauses += [f"nifcat:repair {format_literal(repair)}" for repair in dataset.repairs]
     yield _Detail("prov:wasGeneratedBy", "conversion", clauses)

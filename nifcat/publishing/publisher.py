@@ -1,15 +1,16 @@
 """Publishing sets."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Unpack
 
 from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike
-from nifcat.publishing.datasets import prepare
-from nifcat.publishing.earlier_site import read_site
+from nifcat.publishing.datasets import Dataset, prepare
+from nifcat.publishing.earlier_metadata import read_site
 from nifcat.publishing.publication import Publication
+from nifcat.publishing.roles import announce_roles, infer_roles, state_roles
 from nifcat.publishing.site import Site
 from nifcat.publishing.upload import remove_sets, upload
 from nifcat.runtime.errors import SettingError
@@ -24,6 +25,8 @@ def publish(
     to: StrPath | None = None,
     endpoint: Endpoint | str | None = None,
     publication: Publication | None = None,
+    gold: Collection[str] = (),
+    systems: Collection[str] = (),
     remove: Collection[str] = (),
     checks: Checks | None = None,
     force: bool = False,
@@ -34,34 +37,62 @@ def publish(
     """Write a static site `to` a folder, or load named graphs into an `endpoint`, or both.
 
     The other sets there are kept, except for those that `remove` names. So is the metadata
-    that `publication` does not state.
+    that `publication` does not state. `gold` and `systems` name the sets that are gold standards
+    and system output, where nifcat cannot tell.
 
     Returns the IRI of each set by name. A set that fails the `checks` raises an `InvalidDataError`
     unless `force` is given. Give the gold standard first: the others' documents pair with its own.
     """
     if to is None and endpoint is None:
         raise SettingError("say where to publish: --to DIR or --endpoint URL.")
-    if not (sets or remove):
-        raise SettingError("give at least one set to publish.")
-    names = [remove] if isinstance(remove, str) else list(remove)
+    gold, systems, remove = map(_list_names, (gold, systems, remove))
+    publication = publication or Publication()
     files, read_options = split_entity_options(options)
     store, site = None if endpoint is None else connect(endpoint), None
-    publication = publication or Publication()
     if to is not None:
         site = Site(folder=Path(to), earlier=read_site(Path(to)), nquads=nquads, gzip=gzip)
-        publication = site.earlier.publication.override_with(publication)
-        site.check_present(names)
-    graphs_to_remove = [store.find_graph(name) for name in names] if store else []
+        publication = site.update_publication(publication)
+        site.check_present(remove)
+    # With no set, a site that exists can still be given new metadata.
+    if not (sets or remove or (site and site.earlier.records and not store)):
+        raise SettingError("give at least one set to publish.")
+    graphs_to_remove = [store.find_graph(name) for name in remove] if store else []
     with pause_collector():
         datasets = prepare(sets, publication.base, force, checks or Checks(), files, read_options)
-        if both := {*names, *graphs_to_remove} & {n for d in datasets for n in (d.name, d.iri)}:
-            raise SettingError(f"{min(both)} cannot be both published and removed.")
+        for_store = [dataset.with_version(publication) for dataset in datasets] if store else []
+        _refuse_removing(datasets, remove, for_store, graphs_to_remove)
         first = next((dataset.corpus for dataset in datasets), None)
         vocabulary = first.vocabulary if first else start_reading(read_options).vocabulary
+        kept = site.read_kept(datasets, remove, publication, vocabulary) if site else []
+        listed = site.sort([*kept, *datasets]) if site else datasets
+        corpora = [dataset.corpus for dataset in listed if dataset.corpus]
+        known = {r.name: r.role for r in site.earlier.records if r.role} if site else {}
+        known |= state_roles(gold, systems, [corpus.name for corpus in corpora])
+        roles = infer_roles(corpora, known)
+        for dataset in (*listed, *for_store):
+            dataset.role = roles.get(dataset.name)
         if site:
-            site.write(datasets, names, publication, vocabulary)
+            site.write(datasets, kept, publication, vocabulary)
+            announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in known])
         if store and datasets:
-            upload(datasets, store, publication, vocabulary)
+            upload(for_store, store, publication, vocabulary)
     if store and graphs_to_remove:
         remove_sets(graphs_to_remove, store)
-    return {dataset.name: dataset.iri for dataset in datasets}
+    return {dataset.name: dataset.iri for dataset in for_store or datasets}
+
+
+def _list_names(names: Collection[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _refuse_removing(
+    for_site: Sequence[Dataset],
+    names: Collection[str],
+    for_store: Sequence[Dataset],
+    graphs: Collection[str],
+) -> None:
+    """Refuse to remove, by its name or as the graph that a name led to, what is being published."""
+    clashes = [dataset.name for dataset in for_site if dataset.name in names]
+    clashes += [dataset.name for dataset in for_store if dataset.iri in graphs]
+    if clashes:
+        raise SettingError(f"{clashes[0]} cannot be both published and removed.")

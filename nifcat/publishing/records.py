@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from nifcat.publishing.roles import Role
+from nifcat.runtime.feedback import pluralize
+
 
 class Download(NamedTuple):
     """One dump of a dataset on a site."""
@@ -30,6 +33,8 @@ class Contents:
     suggestions: int
     violations: int | None
     """None if it was not validated."""
+    broken_rules: list[str] = field(default_factory=list)
+    """Each rule that it violates, with a count."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,4 +48,17 @@ class Record:
     conversion: str
     """What converted the sources, in words."""
     repairs: list[str]
+    role: Role | None = None
     downloads: list[Download] = field(default_factory=list)
+
+    def summarize(self) -> str:
+        """Say in words what the dataset is."""
+        if self.contents is None:
+            return "Scores of entity linkers, as an RDF Data Cube."
+        kind = {
+            Role.GOLD: "A gold standard for entity linking, with",
+            Role.SYSTEM: "The output of an entity linker, which may be wrong. It has",
+            None: "Links from text to entities, with",
+        }[self.role]
+        mentions = pluralize(self.contents.mentions, "mention")
+        return f"{kind} {mentions} in {pluralize(self.contents.documents, 'document')}."

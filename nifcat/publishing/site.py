@@ -1,7 +1,7 @@
 """A static site: dumps, their metadata, and pages, in a folder that can be hosted as it is."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -9,20 +9,24 @@ from pathlib import Path
 from pyoxigraph import RdfFormat
 
 from nifcat.corpus.vocabulary import Vocabulary
-from nifcat.pages.rendering import render
+from nifcat.formats.reading import read
 from nifcat.publishing import metadata
-from nifcat.publishing.datasets import Dataset, make_slug
-from nifcat.publishing.earlier_site import EarlierSite
+from nifcat.publishing.browsing import addresses
+from nifcat.publishing.browsing.library import Library
+from nifcat.publishing.browsing.pages import Pages
+from nifcat.publishing.datasets import Dataset
+from nifcat.publishing.earlier_metadata import EarlierSite
+from nifcat.publishing.hosting import format_rewrite_rules
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Download, Record
 from nifcat.publishing.site_folder import SiteFolder, update_folder
-from nifcat.publishing.vocabulary_page import render_vocabulary
 from nifcat.rdf import turtle
+from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError, SettingError
-from nifcat.validation.rules import read_shapes_text
+from nifcat.runtime.feedback import notify, silence_notices, track
 
-_RESERVED_NAMES = ("vocabulary", "shapes", "void")
 _TRUE_OF_EVERY_SET = ("base", "license", "creator")
+_TRUE_OF_ONE_VERSION = ("date", "doi", "citation")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,41 +38,67 @@ class Site:
     nquads: bool
     gzip: bool
 
+    def update_publication(self, stated: Publication) -> Publication:
+        """The metadata of the site, with what is `stated` now in place of what it had."""
+        earlier = self.earlier.publication
+        if earlier.version and stated.version not in (None, earlier.version):
+            for fact in _TRUE_OF_ONE_VERSION:
+                if getattr(earlier, fact) and not getattr(stated, fact):
+                    notify(f"The site keeps the {fact} of version {earlier.version}. See --{fact}.")
+        return earlier.override_with(stated)
+
     def check_present(self, names: Collection[str]) -> None:
         present = [record.name for record in self.earlier.records]
         if absent := set(names).difference(present):
             there = ", ".join(present) or "none"
             raise SettingError(f"{self.folder} has no set called {min(absent)}. It has {there}.")
 
-    def write(
+    def read_kept(
         self,
         datasets: Sequence[Dataset],
         removed: Collection[str],
         publication: Publication,
         vocabulary: Vocabulary,
-    ) -> None:
-        """Add or replace the `datasets`, take the sets called `removed` off, and keep the rest."""
+    ) -> list[Dataset]:
+        """The sets that are neither replaced nor removed. Their pages link to the new ones."""
         leaving = {*removed, *(dataset.name for dataset in datasets)}
-        kept = [record for record in self.earlier.records if record.name not in leaving]
-        _check_names(datasets, kept)
-        for record in kept:
+        records = [record for record in self.earlier.records if record.name not in leaving]
+        names = [record.name for record in records] + [dataset.name for dataset in datasets]
+        addresses.check_names(names, publication.base)
+        for record in records:
             self._check_kept(record, publication, vocabulary)
+        return [self._read_dump(record, vocabulary) for record in records]
+
+    def sort(self, datasets: Sequence[Dataset]) -> list[Dataset]:
+        """A set that is published again keeps its place in the list, and a new one comes last."""
+        places = {record.name: place for place, record in enumerate(self.earlier.records)}
+        return sorted(datasets, key=lambda dataset: places.get(dataset.name, len(places)))
+
+    def write(
+        self,
+        datasets: Sequence[Dataset],
+        kept: Sequence[Dataset],
+        publication: Publication,
+        vocabulary: Vocabulary,
+    ) -> None:
+        """Write the `datasets`, leave the dumps of the `kept` ones, and take any others off."""
         inputs = [*vocabulary.files, *(file for dataset in datasets for file in dataset.files)]
+        earlier = {record.name: record for record in self.earlier.records}
         with update_folder(self.folder, self.earlier.manifest, inputs) as folder:
-            # A set that is published again stays in its place in the list.
-            by_name = {r.name: r for r in self.earlier.records if r.name not in removed}
-            by_name |= {dataset.name: self._add_dataset(folder, dataset) for dataset in datasets}
-            records = list(by_name.values())
-            for download in (download for record in kept for download in record.downloads):
+            records = {d.name: replace(earlier[d.name], role=d.role) for d in kept}
+            for download in (d for record in records.values() for d in record.downloads):
                 folder.keep(download.file)
-            void = metadata.HEADER + metadata.describe_catalogue(publication, records)
-            void += "".join(metadata.describe_dataset(record, publication) for record in records)
-            folder.add_text(metadata.CATALOGUE, void)
-            folder.add_text("vocabulary.ttl", vocabulary.turtle())
-            folder.add_text("vocabulary.html", render_vocabulary(vocabulary))
-            folder.add_text("shapes.ttl", read_shapes_text())
-            index = render("site.html", publication=publication, datasets=records)
-            folder.add_text("index.html", index)
+            for dataset in datasets:
+                had = earlier[dataset.name].downloads if dataset.name in earlier else []
+                records[dataset.name] = self._add_dumps(folder, dataset, publication, had)
+            listed = [records[dataset.name] for dataset in self.sort([*kept, *datasets])]
+            library = Library(listed, [*kept, *datasets], vocabulary)
+            files = Pages(library, publication).files
+            for name, make_text in track("Writing pages", files.items(), len(files)):
+                folder.add_text(name, make_text())
+            for name, text in format_rewrite_rules(library, publication.base).items():
+                folder.add_text(name, text)
+            folder.add_text(metadata.CATALOGUE, metadata.describe_site(publication, listed, None))
 
     def _check_kept(self, record: Record, publication: Publication, vocabulary: Vocabulary) -> None:
         """The site would no longer be true of a set that it keeps, if any of these changed."""
@@ -77,47 +107,35 @@ class Site:
             if getattr(publication, fact) != getattr(self.earlier.publication, fact):
                 raise SettingError(f"{self.folder} has {record.name} with another {fact}. {remedy}")
         for download in record.downloads:
-            if not (self.folder / download.file).is_file():
-                raise OutputError(f"{self.folder / download.file} is gone. {remedy}")
-        if (
-            record.contents
-            and not record.contents.categories.keys() <= vocabulary.categories.keys()
-        ):
+            file = self.folder / download.file
+            if not file.is_file() or hash_file(file) != download.sha256:
+                raise OutputError(f"{file} was edited or removed. {remedy}")
+        categories = record.contents.categories.keys() if record.contents else ()
+        if not vocabulary.categories.keys() >= set(categories):
             raise SettingError(
                 f"{self.folder} has {record.name}, which was published with other categories. "
                 "Pass the same --vocabulary."
             )
 
-    def _add_dataset(self, folder: SiteFolder, dataset: Dataset) -> Record:
-        """Write it in each form that was asked for, and in any that it had before."""
-        earlier = [
-            d.file for r in self.earlier.records if r.name == dataset.name for d in r.downloads
-        ]
-        has_nquads = self.nquads or any(file.endswith(".nq") for file in earlier)
-        has_gzip = self.gzip or any(file.endswith(".gz") for file in earlier)
-        pieces = list(dataset.turtle())
-        downloads = _add_dumps(folder, dataset, pieces, nquads=has_nquads, gzip=has_gzip)
+    def _read_dump(self, record: Record, vocabulary: Vocabulary) -> Dataset:
+        kept = Dataset(name=record.name, iri=record.iri, files=())
+        if record.contents:
+            dump = self.folder / record.downloads[0].file
+            with silence_notices():
+                kept.corpus = read(dump, keep_going=True, vocabulary=vocabulary)
+            kept.corpus.name = record.name
+        return kept
+
+    def _add_dumps(
+        self, folder: SiteFolder, dataset: Dataset, publication: Publication, had: list[Download]
+    ) -> Record:
+        """Write it in each form that was asked for, and in any that it `had` before."""
+        has_nquads = self.nquads or any(download.file.endswith(".nq") for download in had)
+        has_gzip = self.gzip or any(download.file.endswith(".gz") for download in had)
+        syntaxes = [RdfFormat.TURTLE, RdfFormat.N_QUADS] if has_nquads else [RdfFormat.TURTLE]
+        pieces, downloads = list(dataset.turtle(publication)), []
+        for syntax, suffix in product(syntaxes, ["", ".gz"] if has_gzip else [""]):
+            name = f"{addresses.make_slug(dataset.name)}.{syntax.file_extension}{suffix}"
+            write = partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri)
+            downloads.append(Download(name, syntax.media_type, *folder.add(name, write)))
         return dataset.make_record(turtle.count_triples(pieces), downloads)
-
-
-def _check_names(datasets: Sequence[Dataset], kept: Sequence[Record]) -> None:
-    taken = {*_RESERVED_NAMES, *(make_slug(record.name).casefold() for record in kept)}
-    for dataset in datasets:
-        if dataset.slug.casefold() in taken:
-            raise SettingError(
-                f"the site needs the name {dataset.slug}. Use NAME=PATH for that set."
-            )
-
-
-def _add_dumps(
-    folder: SiteFolder, dataset: Dataset, pieces: list[str], *, nquads: bool, gzip: bool
-) -> list[Download]:
-    """Write the dataset, whose Turtle is in `pieces`, in each form that was asked for."""
-    syntaxes = [RdfFormat.TURTLE, RdfFormat.N_QUADS] if nquads else [RdfFormat.TURTLE]
-    suffixes = ["", ".gz"] if gzip else [""]
-    downloads = []
-    for syntax, suffix in product(syntaxes, suffixes):
-        name = f"{dataset.slug}.{syntax.file_extension}{suffix}"
-        written = folder.add(name, partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri))
-        downloads.append(Download(name, syntax.media_type, written.size, written.sha256))
-    return downloads

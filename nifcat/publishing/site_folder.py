@@ -4,15 +4,16 @@ It knows them by the manifest, which lists each file with its checksum as `sha25
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import IO, BinaryIO, NamedTuple
+from contextlib import contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
 
 from nifcat.formats.writing import compress_by_name
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError
 from nifcat.runtime.feedback import notify
-from nifcat.runtime.output import open_output
 
 MANIFEST = "SHA256SUMS"
 
@@ -23,70 +24,100 @@ class WrittenFile(NamedTuple):
 
 
 class SiteFolder:
-    """The files of one run, which stay drafts until the run has written them all."""
+    """The files of one run, which stay in the folder of `drafts` until the run has them all."""
 
     def __init__(
-        self, path: Path, earlier: Mapping[str, str], inputs: Iterable[Path], drafts: ExitStack
+        self, path: Path, earlier: Mapping[str, str], inputs: Iterable[Path], drafts: Path
     ) -> None:
         self._path = path
-        self._inputs = list(inputs)
-        self._drafts = drafts
+        self._inputs = {file.resolve() for file in inputs}
         self._earlier = earlier
-        self._written: dict[str, str] = {}
-        # Drafts are put in place in reverse order. The manifest must be last, because until then
-        # the old one has to vouch for the old files.
-        self._manifest = self._open_draft(MANIFEST)
+        self._draft_folder = drafts
+        self._drafts: dict[str, Path] = {}
+        """The draft of each file that is new or has changed, by its name on the site."""
+        self._checksums: dict[str, str] = {}
+        self._checked_folders = {path}
 
     def add(self, name: str, write: Callable[[IO[bytes]], object]) -> WrittenFile:
         """Draft a file, which `write` fills. It is gzipped if its name ends in `.gz`."""
-        target, draft = self._path / name, self._open_draft(name)
-        with compress_by_name(draft, name) as out:
+        draft = self._make_draft(name)
+        with draft.open("wb") as file, compress_by_name(file, name) as out:
             write(out)
-        draft.flush()
-        sha256 = hash_file(draft.name)
-        if target.is_file() and hash_file(target) not in (sha256, self._earlier.get(name)):
+        checksum = hash_file(draft)
+        if not self._is_up_to_date(name, checksum):
+            self._drafts[name] = draft
+        return WrittenFile(draft.stat().st_size, checksum)
+
+    def add_text(self, name: str, text: str) -> None:
+        content = text.encode()
+        if not self._is_up_to_date(name, sha256(content).hexdigest()):
+            self._drafts[name] = self._make_draft(name)
+            self._drafts[name].write_bytes(content)
+
+    def keep(self, name: str) -> None:
+        """Leave a file of the earlier run as it is."""
+        self._checksums[name] = self._earlier[name]
+
+    def move_into_place(self) -> None:
+        self._check_undisturbed()
+        lines = (f"{checksum}  {name}\n" for name, checksum in sorted(self._checksums.items()))
+        # The manifest comes last, because until then the old one has to vouch for the old files.
+        self._drafts[MANIFEST] = self._make_draft(MANIFEST)
+        self._drafts[MANIFEST].write_bytes("".join(lines).encode())
+        for name, draft in self._drafts.items():
+            (self._path / name).parent.mkdir(parents=True, exist_ok=True)
+            draft.replace(self._path / name)
+
+    def remove_stale_files(self) -> None:
+        """Remove what an earlier run wrote and this one did not, unless it was edited or read."""
+        inside = self._path.resolve()
+        for name in sorted(self._earlier.keys() - self._checksums.keys()):
+            file = inside / name
+            if not file.is_file() or file.resolve() != file:
+                continue
+            if file in self._inputs or hash_file(file) != self._earlier[name]:
+                cause = "it was edited or read"
+                notify(f"{self._path / name} is off the index, but still in the folder: {cause}.")
+                continue
+            file.unlink()
+            with suppress(OSError):  # A folder that still holds something stays.
+                for folder in PurePosixPath(name).parents[:-1]:
+                    (inside / folder).rmdir()
+
+    def _make_draft(self, name: str) -> Path:
+        return self._draft_folder / sha256(name.encode()).hexdigest()
+
+    def _is_up_to_date(self, name: str, checksum: str) -> bool:
+        """Record a file's checksum, and refuse to replace anything that is not nifcat's own."""
+        target = self._path / name
+        self._checksums[name] = checksum
+        self._check_folder(target.parent)
+        if target.is_symlink() or (target.exists() and not target.is_file()):
+            raise OutputError(f"{target} is not a plain file. Publish to another folder.")
+        if not target.exists():
+            return False
+        present = hash_file(target)
+        if target.resolve() in self._inputs:
+            raise OutputError(
+                f"{target} is an input, and nifcat never writes over one. Pick another folder."
+            )
+        if present not in (checksum, self._earlier.get(name)):
             self._check_undisturbed()
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
-        self._written[name] = sha256
-        return WrittenFile(draft.tell(), sha256)
+        return present == checksum
 
-    def keep(self, name: str) -> None:
-        """Leave a file of the earlier run as it is."""
-        self._written[name] = self._earlier[name]
-        if hash_file(self._path / name) != self._earlier[name]:
-            notify(f"{self._path / name} was edited, so its checksum on the site is wrong.")
-
-    def add_text(self, name: str, text: str) -> None:
-        self.add(name, lambda out: out.write(text.encode()))
-
-    def write_manifest(self) -> None:
-        self._check_undisturbed()
-        for name, sha256 in sorted(self._written.items()):
-            self._manifest.write(f"{sha256}  {name}\n".encode())
-
-    def remove_stale_files(self) -> None:
-        """Remove what an earlier run wrote and this one did not, unless it was edited or read."""
-        inputs = {path.resolve() for path in self._inputs}
-        for name, sha256 in self._earlier.items():
-            file = self._path / name
-            if name in self._written or not file.is_file():
-                continue
-            if file.resolve() not in inputs and hash_file(file) == sha256:
-                file.unlink()
-            else:
-                notify(f"{file} is off the index, but still in the folder: it was edited or read.")
+    def _check_folder(self, folder: Path) -> None:
+        if folder not in self._checked_folders:
+            self._check_folder(folder.parent)
+            if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
+                raise OutputError(f"{folder} is not a plain folder. Move it away first.")
+            self._checked_folders.add(folder)
 
     def _check_undisturbed(self) -> None:
         if read_manifest(self._path / MANIFEST) != self._earlier:
             raise OutputError(f"another run has just changed {self._path}. Publish again.")
-
-    def _open_draft(self, name: str) -> BinaryIO:
-        target = self._path / name
-        if target.is_symlink() or (target.exists() and not target.is_file()):
-            raise OutputError(f"{target} is not a plain file. Publish to another folder.")
-        return self._drafts.enter_context(open_output(target, self._inputs))
 
 
 @contextmanager
@@ -97,11 +128,15 @@ def update_folder(
 
     If the block fails, nothing changes.
     """
-    with ExitStack() as drafts:
-        folder = SiteFolder(path, earlier, inputs, drafts)
-        yield folder
-        folder.write_manifest()
-    folder.remove_stale_files()
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".nifcat-", dir=path) as drafts:
+            folder = SiteFolder(path, earlier, inputs, Path(drafts))
+            yield folder
+            folder.move_into_place()
+        folder.remove_stale_files()
+    except OSError as error:
+        raise OutputError(f"cannot write to {path}: {error.strerror or error}") from error
 
 
 def read_manifest(manifest: Path) -> dict[str, str]:
@@ -110,10 +145,9 @@ def read_manifest(manifest: Path) -> dict[str, str]:
         return {}
     checksums = {}
     for line in manifest.read_text("utf-8", "replace").splitlines():
-        sha256, name = line[:64], line[66:]
-        # A name with a folder in it could lead out of the site.
-        if Path(name).name == name:
-            checksums[name] = sha256
+        checksum, name = line[:64], line[66:]
+        if not Path(name).anchor and ".." not in Path(name).parts:  # It must stay in the site.
+            checksums[name] = checksum
     if "void.ttl" not in checksums:
         raise OutputError(f"{manifest} is not nifcat's. Publish to another folder.")
     return checksums

@@ -14,6 +14,7 @@ from pyoxigraph import RdfFormat, Store
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.publishing import metadata
 from nifcat.publishing.datasets import Dataset
+from nifcat.publishing.earlier_metadata import fetch_publication
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.store_lock import Claim, lock_store
 from nifcat.rdf import turtle
@@ -22,7 +23,6 @@ from nifcat.rdf.terms import format_iri
 from nifcat.runtime.errors import ServiceError
 from nifcat.runtime.feedback import track, track_step
 from nifcat.sparql.endpoint import Endpoint
-from nifcat.sparql.syntax import add_prefixes
 
 PIECE = 2_000_000
 """Bytes in one request. Virtuoso can hang on a body of 20 MB."""
@@ -62,8 +62,8 @@ def remove_sets(iris: Sequence[str], endpoint: Endpoint) -> None:
     """Drop the graphs of these published sets, and those of their metadata."""
     with lock_store(endpoint):
         for iri in iris:
-            _check_ownership(endpoint, _name_metadata(iri))
-            for graph in (iri, _name_metadata(iri)):
+            _check_ownership(endpoint, metadata.name_metadata_graph(iri))
+            for graph in (iri, metadata.name_metadata_graph(iri)):
                 endpoint.update(f"DROP SILENT GRAPH {format_iri(graph)}")
 
 
@@ -91,36 +91,13 @@ def _replace_graphs(graphs: Sequence[_Upload], endpoint: Endpoint, claim: Claim)
 def _prepare_dataset(
     dataset: Dataset, publication: Publication, endpoint: Endpoint
 ) -> Iterator[_Upload]:
+    publication = fetch_publication(endpoint, dataset.iri, dataset.name).override_with(publication)
     # A blank node's label means nothing beyond one request, so each gets an IRI.
-    blocks = list(dataset.turtle(name_blanks=True))
+    blocks = list(dataset.turtle(publication, name_blanks=True))
     triples = turtle.count_triples(blocks)
     yield _Upload(dataset.iri, list(_join_blocks(blocks)), triples)
-    publication = _fetch_publication(dataset, endpoint).override_with(publication)
     about = metadata.describe_dataset(dataset.make_record(triples), publication, str(endpoint))
-    yield _prepare_text(_name_metadata(dataset.iri), metadata.HEADER + about)
-
-
-def _fetch_publication(dataset: Dataset, endpoint: Endpoint) -> Publication:
-    """What was said of the set when it was last published. It is empty for a new set."""
-    graph = format_iri(_name_metadata(dataset.iri))
-    query = f"""SELECT ?title ?description ?license ?creator ?name WHERE {{ GRAPH {graph} {{
-        ?set a void:Dataset ; dct:title ?title .
-        OPTIONAL {{ ?set dct:description ?description }}
-        OPTIONAL {{ ?set dct:license ?license }}
-        OPTIONAL {{ ?set dct:creator ?creator OPTIONAL {{ ?creator foaf:name ?name }} }}
-    }} }}"""
-    row = next(iter(endpoint.select(add_prefixes(query))), {})
-    title = row.get("title", dataset.name)
-    return Publication(
-        title=None if title == dataset.name else title.removesuffix(f": {dataset.name}"),
-        description=row.get("description"),
-        creator=row.get("name") or row.get("creator"),
-        license=row.get("license"),
-    )
-
-
-def _name_metadata(set_iri: str) -> str:
-    return f"{set_iri}/metadata"
+    yield _prepare_text(metadata.name_metadata_graph(dataset.iri), metadata.HEADER + about)
 
 
 def _prepare_text(iri: str, text: str) -> _Upload:

@@ -33,10 +33,14 @@ class NamedQuery(NamedTuple):
 
 def build_named_query(name: str, replacements: Mapping[str, str] | None = None) -> NamedQuery:
     """`replacements` are those of `expand_includes`."""
-    comment, _, body = (_FOLDER / f"{name}.rq").read_text("utf-8").partition("\n")
+    return read_named_query(_FOLDER / f"{name}.rq", replacements)
+
+
+def read_named_query(file: Path, replacements: Mapping[str, str] | None = None) -> NamedQuery:
+    comment, _, body = file.read_text("utf-8").partition("\n")
     body = expand_includes(body, replacements)
     declarations = add_prefixes(body).removesuffix(body).replace("> ", ">\n")
-    return NamedQuery(name, comment.removeprefix("# "), f"{comment}\n{declarations}\n{body}")
+    return NamedQuery(file.stem, comment.removeprefix("# "), f"{comment}\n{declarations}\n{body}")
 
 
 _load_named_query = cache(build_named_query)
@@ -49,6 +53,11 @@ def named_queries() -> dict[str, NamedQuery]:
 
 def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | None = None) -> str:
     """The SPARQL for a query's name, a file or text, with its `VALUES ?name { … }` filled in."""
+    return add_prefixes(fill_in_query(query, bind, vocabulary))
+
+
+def fill_in_query(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | None) -> str:
+    """As `query_text`, but with no prefixes added, so that it reads as it was written."""
     text = _find_text(query)
     if unknown := bind.keys() - {found["name"] for found in _PARAMETER.finditer(text)}:
         raise SettingError(f"this query has no parameter {min(unknown)}. See nifcat query --list.")
@@ -62,7 +71,7 @@ def query_text(query: str, bind: Mapping[str, str], vocabulary: Vocabulary | Non
         term = _format_like(found["default"], bind[name], vocabulary or load_default_vocabulary())
         return f"VALUES ?{name} {{ {term} }}"
 
-    return add_prefixes(_PARAMETER.sub(fill_in, text))
+    return _PARAMETER.sub(fill_in, text)
 
 
 def _find_text(query: str) -> str:

@@ -18,7 +18,14 @@ from nifcat.formats.nif.writer import to_turtle
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
 from nifcat.querying.entity_names import add_names, fetch_labels
-from nifcat.querying.named_query import NamedQuery, build_named_query, named_queries, query_text
+from nifcat.querying.mistakes import explain_failure, find_misspelt_categories
+from nifcat.querying.named_query import (
+    NamedQuery,
+    build_named_query,
+    fill_in_query,
+    named_queries,
+    query_text,
+)
 from nifcat.rdf import turtle
 from nifcat.rdf.namespaces import expand
 from nifcat.runtime.errors import SettingError
@@ -49,7 +56,8 @@ class _Request:
         self.vocabulary = start_reading(self.options).vocabulary
         self.named: NamedQuery | None = named_queries().get(self.query)
         self.compares_sets = self.named is not None and "gold" in self.named.parameters
-        self.text = query_text(self.query, self.bind, self.vocabulary)
+        self.written = fill_in_query(self.query, self.bind, self.vocabulary)
+        self.text = syntax.add_prefixes(self.written)
 
     def choose_gold(self, names: list[str], default: str) -> int:
         """The index of the gold standard among the sets. The text then names it."""
@@ -89,6 +97,7 @@ def query(
         raise SettingError(
             "a query starts with SELECT, ASK, CONSTRUCT or DESCRIBE, after its prefixes."
         )
+    _announce(find_misspelt_categories(request.written, request.vocabulary))
     if endpoint:
         return _run_on_endpoint(request, endpoint, list(map(str, sets)))
     if not sets:
@@ -127,7 +136,7 @@ def _run_here(request: _Request, corpora: list[Corpus]) -> Answer:
         with track_step("Querying"):
             return add_names(Answer.of(store.query(request.text)), knowledge)
     except (SyntaxError, RuntimeError, OSError) as error:
-        raise SettingError(f"this query cannot be run: {str(error)[:300]}") from None
+        raise SettingError(explain_failure(str(error), request.written)) from None
 
 
 def load_store(

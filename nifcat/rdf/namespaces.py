@@ -3,6 +3,7 @@
 PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
     "dbr": "http://dbpedia.org/resource/",
+    "dc": "http://purl.org/dc/elements/1.1/",
     "dcat": "http://www.w3.org/ns/dcat#",
     "dct": "http://purl.org/dc/terms/",
     # The authors never declared el:, so this namespace is nifcat's own.
@@ -63,6 +64,7 @@ def abbreviate(iri: str) -> str:
 TYPE = expand_term("rdf:type")
 LABEL = expand_term("rdfs:label")
 TITLE = expand_term("dct:title")
+LICENCE = expand_term("dct:license")
 SAME_AS = expand_term("owl:sameAs")
 
 TEXT = expand_term("nif:isString")

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from nifcat.corpus.naming import read_set_name, strip_version
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.network import check_url, redact_url
 from nifcat.sparql.answers import Answer
@@ -100,9 +101,12 @@ class Endpoint:
 
     def _find_one(self, name: str, sets: list[Row]) -> Row:
         matches = [row for row in sets if name in (row["name"], row["graph"])]
+        # A name without its version will do while the store has only one version.
+        matches = matches or [row for row in sets if name in _list_series_names(row["graph"])]
         if len(matches) > 1:
-            graphs = " or ".join(row["graph"] for row in matches)
-            raise SettingError(f"{self} has several sets called {name}. Say {graphs}.")
+            has_versions = len({row["name"] for row in matches}) == len(matches)
+            choices = " or ".join(row["name" if has_versions else "graph"] for row in matches)
+            raise SettingError(f"{self} has several sets called {name}. Say {choices}.")
         if not matches:
             there = ", ".join(row["name"] for row in sets) or "none; run nifcat publish first"
             raise SettingError(f"{self} has no set called {name}. It has {there}.")
@@ -119,6 +123,10 @@ class Endpoint:
                 "Pass --update-url and --store-url."
             )
         return WriteUrls(self._update_url or usual.update, self._store_url or usual.store)
+
+
+def _list_series_names(graph: str) -> tuple[str, str]:
+    return strip_version(graph), read_set_name(strip_version(graph))
 
 
 def connect(endpoint: Endpoint | str) -> Endpoint:

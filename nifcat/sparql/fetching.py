@@ -17,7 +17,7 @@ from nifcat.sparql.queries import Row
 
 
 def fetch_triples(endpoint: Endpoint, graph: str, condition: str) -> str:
-    """The triples of a graph whose predicate `?p` meets a SPARQL condition, as sorted N-Triples."""
+    """The triples `?s ?p ?o` of a graph that meet a SPARQL condition, as sorted N-Triples."""
     pattern = f"GRAPH {format_iri(graph)} {{ ?s ?p ?o }} FILTER({condition})"
     found = endpoint.query(f"SELECT ?s ?p ?o WHERE {{ {pattern} }}")
     lines = (" ".join(format_term(row[name]) for name in "spo") for row in found.bindings)

@@ -1,10 +1,12 @@
-import html
 import shutil
+import signal
+import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 import rdflib
@@ -12,18 +14,15 @@ import requests
 from rdflib.namespace import VOID
 from SPARQLWrapper import JSON, SPARQLWrapper
 
-import nifcat
 from nifcat.datasets.examples import EXAMPLE
-from nifcat.publishing.serving.app import create_app
-from nifcat.publishing.serving.origins import OriginPolicy
 from nifcat.rdf.namespaces import PREFIXES
+from tests.publishing.serving import EXAMPLE_SETS, make_client, serve_sets
 from tests.support.basics import MARKUP, context, mention, needs, save
 from tests.support.servers import free_port, http_server, running
 
 PRONOUNS = f"SELECT ?a {{ ?a a <{PREFIXES['fel']}ProForm> }}"
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 CURIE = "https://example.org/texts/curie"
-EXAMPLE_SETS = [EXAMPLE / "gold.ttl", *EXAMPLE.glob("systems/*")]
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +35,6 @@ def server(tmp_path_factory):
         mention(2, 2 + len(MARKUP), MARKUP, "<javascript:alert(1)>"),
     )
     with serve_sets(*EXAMPLE_SETS, odd) as url:
-        yield url
-
-
-@contextmanager
-def serve_sets(*sets):
-    port = free_port()
-    limits = ["--port", str(port), "--timeout", "3", "--max-result", "1"]
-    url = f"http://127.0.0.1:{port}"
-    with running([sys.executable, "-m", "nifcat", "serve", *sets, *limits], f"{url}/sparql"):
         yield url
 
 
@@ -129,24 +119,12 @@ def test_a_runaway_query_stops_while_32_clients_are_served(server):
     assert runaway.result().status_code == 503
 
 
-def test_browsing_from_a_named_query_to_a_term(page):
-    with serve_sets(*EXAMPLE_SETS) as server:
-        page.goto(server)
-        page.click("text=missed-by-all")
-        assert "She" in page.inner_text("table")
-        page.fill("textarea", "SELECT ?d { ?d nif:isString ?t FILTER(CONTAINS(?t, 'Curie')) }")
-        page.click("button")
-        page.click(f"text={CURIE}")
-        page.click(".text >> text=Warsaw")
-        page.click("text=fel:FullProperForm")
-        assert page.inner_text("h1") == "Full name"
-
-
 def test_corpus_text_stays_text(server, page):
     page.goto(f"{server}/resource?iri=http://example.org/doc")
-    assert page.inner_text(".text") == f"a {MARKUP}"
-    page.click(".text a")
-    page.click("text=javascript:alert(1) >> nth=0")
+    assert page.inner_text(".document") == f"a {MARKUP}"
+    page.click(".mention > a")
+    page.click(".card >> text=javascript:alert(1)")
+    assert page.inner_text("h1") == "javascript:alert(1)"
     assert page.locator("img, a[href^=javascript]").count() == 0
 
 
@@ -179,9 +157,8 @@ def test_xml_keeps_carriage_returns(server):
     ],
 )
 def test_other_sites_are_answered_only_if_they_are_allowed(allowed, headers, status, readable_by):
-    policy = OriginPolicy("127.0.0.1", allowed)
-    app = create_app([nifcat.read(EXAMPLE / "gold.ttl")], nifcat.Limits(), policy, "en")
-    response = app.test_client().get("/resource", query_string={"iri": CURIE}, headers=headers)
+    client = make_client(EXAMPLE / "gold.ttl", origins=allowed)
+    response = client.get("/resource", query_string={"iri": CURIE}, headers=headers)
     assert response.status_code == status
     assert response.headers.get("Access-Control-Allow-Origin") == readable_by
 
@@ -195,26 +172,20 @@ def test_a_page_of_another_origin_cannot_read_the_corpus_in_a_browser(server, pa
         assert page.evaluate(read, f"{server}/sparql?query=ASK%7B%7D") == "blocked"
 
 
-def show_named_query(name, *corpora):
-    app = create_app(corpora, nifcat.Limits(), OriginPolicy("127.0.0.1", []), "en")
-    return html.unescape(app.test_client().get("/", query_string={"name": name}).text)
+def test_slow_clients_hold_up_nobody(server):
+    address = urlsplit(server)
+    with ExitStack() as stack:
+        for _ in range(200):
+            slow = stack.enter_context(socket.create_connection((address.hostname, address.port)))
+            slow.sendall(b"POST /sparql HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nq")
+        assert requests.get(f"{server}/sparql", {"query": PRONOUNS}, timeout=10).ok
 
 
-def test_the_query_page_refuses_the_comparisons_that_query_refuses():
-    gold, other = map(nifcat.read, [EXAMPLE / "gold.ttl", EXAMPLE / "uncategorised.csv"])
-    with pytest.raises(nifcat.MismatchError) as refusal:
-        nifcat.query("scores", gold, other)
-    shown = show_named_query("scores", gold, other)
-    assert str(refusal.value) in shown
-    assert "<table>" not in shown
-    assert "at least one system" in show_named_query("fuzzy", gold)
-    assert "<table>" in show_named_query("mentions", gold, other)
-
-
-def test_the_query_page_shows_the_caveats_of_a_comparison(caplog):
-    gold, system = map(nifcat.read, [EXAMPLE / "gold.ttl", EXAMPLE / "systems/Namely.ttl"])
-    system.documents.pop()
-    nifcat.query("scores", gold, system)
-    shown = show_named_query("scores", gold, system)
-    assert "<table>" in shown
-    assert caplog.messages[-1] in shown
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_the_server(stop):
+    port = free_port()
+    command = [sys.executable, "-m", "nifcat", "serve", EXAMPLE / "gold.ttl", "--port", str(port)]
+    with running(command, f"http://127.0.0.1:{port}/sparql", stderr=subprocess.PIPE) as process:
+        process.send_signal(stop)
+        # The pipe closes only when every process that has it has ended.
+        assert b"Traceback" not in process.communicate(timeout=20)[1]

@@ -20,7 +20,8 @@ GOLD = rdflib.URIRef("urn:nifcat:set:gold")
 
 
 def contents(folder):
-    return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
+    files = (file for file in Path(folder).rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def void():
@@ -93,7 +94,7 @@ def test_violations_are_refused_unless_forced_and_then_recorded(here):
     assert not Path("site").exists()
     run("publish", "gold.ttl", "--to", "site", "--force")
     assert void().value(GOLD, NIFCAT.violations).value == 1
-    assert "published by force" in Path("site/index.html").read_text()
+    assert "1 violation (several-categories: 1)" in Path("site/index.html").read_text()
 
 
 def test_publishing_again_replaces_only_nifcats_own_files(example):
@@ -113,8 +114,8 @@ def test_a_name_cannot_leave_the_folder(example, name):
     before = set(example.rglob("*"))
     nifcat.publish(f"{name}=gold.ttl", to="deep/er/site")
     new = {path for path in set(example.rglob("*")) - before if path.is_file()}
-    assert {path.parent for path in new} == {example / "deep/er/site"}
-    assert len(new) == 7
+    assert all(path.is_relative_to(example / "deep/er/site") for path in new)
+    assert len([path for path in new if path.name == "annotations.csv"]) == 1
 
 
 def test_scores_are_a_data_cube_that_can_be_published(example):
@@ -162,7 +163,8 @@ def test_publishing_one_set_keeps_the_others_and_the_metadata(example):
     run("publish", "gold.ttl", "--to", "site")
     assert contents("site") == whole
     run("publish", "--remove", "my draft", "--to", "site", "--title", "Fewer")
-    assert whole.keys() - contents("site").keys() == {"my-draft.ttl", "my-draft.ttl.gz"}
+    assert {"my-draft.ttl", "my-draft.ttl.gz"} < whole.keys() - contents("site").keys()
+    assert not Path("site/my draft").exists()
     assert "my draft" not in Path("site/index.html").read_text()
     titles = {str(title) for title in void().objects(None, DCTERMS.title)}
     assert {"Fewer", "Fewer: Namely"} < titles
@@ -196,6 +198,9 @@ def test_a_site_of_format_version_1_takes_a_new_set(example):
         (["gold.ttl", "--license", "CC0-1.0"], "Namely with another license"),
         (["gold.ttl", "--creator", "A library"], "Namely with another creator"),
         (["namely=gold.ttl"], "needs the name namely"),
+        (["doc=gold.ttl"], "needs the name doc"),
+        (["index.html=gold.ttl"], "needs the name index.html"),
+        (["gold.ttl", "--system", "nothing"], "no set is called nothing"),
     ],
 )
 def test_an_update_that_would_harm_the_site_changes_nothing(example, arguments, message):
@@ -205,12 +210,20 @@ def test_an_update_that_would_harm_the_site_changes_nothing(example, arguments, 
     assert contents("site") == before
 
 
-def test_an_edited_dump_is_named_when_it_is_kept_or_removed(example):
+def test_an_edited_dump_is_neither_kept_nor_deleted(example):
     nifcat.publish("gold.ttl", SYSTEMS[0], to="site")
     Path("site/Namely.ttl").write_text("# Edited")
-    assert "Namely.ttl was edited" in run("publish", "gold.ttl", "--to", "site").stderr
+    assert "Namely.ttl was edited" in run("publish", "gold.ttl", "--to", "site", status=2).stderr
     assert "still in the folder" in run("publish", "--remove", "Namely", "--to", "site").stderr
     assert Path("site/Namely.ttl").read_text() == "# Edited"
+
+
+def test_a_folder_of_the_site_that_leads_elsewhere_is_not_written_to(example):
+    Path("mine").mkdir()
+    Path("site").mkdir()
+    Path("site/gold").symlink_to(example / "mine")
+    assert "not a plain folder" in run("publish", "gold.ttl", "--to", "site", status=2).stderr
+    assert contents("mine") == contents("site") == {}
 
 
 def test_a_publisher_chooses_the_rules(here):

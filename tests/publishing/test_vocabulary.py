@@ -3,9 +3,9 @@
 from pathlib import Path
 
 import pytest
-from werkzeug.serving import ForkingWSGIServer
 
 import nifcat
+from nifcat.publishing.serving import server
 from tests.support.basics import save
 from tests.validation.rule_fixtures import GOOD
 
@@ -29,7 +29,7 @@ def test_publish(source, fame):
 
 def test_serve(source, fame, monkeypatch):
     apps = []
-    monkeypatch.setattr(ForkingWSGIServer, "serve_forever", lambda server: apps.append(server.app))
+    monkeypatch.setattr(server, "_run_server", lambda app, *_: apps.append(app))
     nifcat.serve(source, port=0, vocabulary=fame)
     for path in ("/vocabulary", "/.well-known/void"):
         assert "Famous" in apps[0].test_client().get(path).text

@@ -1,10 +1,10 @@
-"""The routes: the SPARQL 1.1 Protocol, VoID, a query page, and a page or RDF for each IRI."""
+"""The routes: the SPARQL 1.1 Protocol, VoID, a query page, and pages to browse."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import PurePosixPath
 
-from flask import Flask, Response, request
-from pyoxigraph import NamedNode, QueryResultsFormat, RdfFormat, parse
+from flask import Flask, Response, redirect, request
+from pyoxigraph import NamedNode, RdfFormat, parse
+from werkzeug import Response as BaseResponse
 from werkzeug.exceptions import (
     BadRequest,
     Forbidden,
@@ -14,10 +14,9 @@ from werkzeug.exceptions import (
     UnsupportedMediaType,
 )
 
-from nifcat.corpus.model import Corpus
 from nifcat.pages.rendering import render
 from nifcat.publishing import metadata
-from nifcat.publishing.datasets import Dataset
+from nifcat.publishing.browsing import addresses
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.serving.limits import Limits
 from nifcat.publishing.serving.negotiation import (
@@ -29,25 +28,24 @@ from nifcat.publishing.serving.negotiation import (
     wants_page,
 )
 from nifcat.publishing.serving.origins import OriginPolicy
-from nifcat.publishing.serving.resource_page import Resource, ShownTerm
-from nifcat.publishing.serving.sandbox import QueryRequest, run_query
-from nifcat.publishing.vocabulary_page import render_vocabulary
-from nifcat.querying.answer_formats import TABLE_ROWS, format_value
-from nifcat.querying.named_query import NamedQuery, named_queries, query_text
-from nifcat.querying.running import check_comparable, load_store
+from nifcat.publishing.serving.query_page import QueryPage
+from nifcat.publishing.serving.query_pool import RunQuery
+from nifcat.publishing.serving.resource_page import Resource
+from nifcat.publishing.serving.sandbox import QueryRequest
+from nifcat.publishing.serving.served_sets import BROWSE, ServedSets
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import is_iri, repair_iri
-from nifcat.runtime.errors import NifcatError
-from nifcat.runtime.feedback import pluralize, silence_notices
-from nifcat.scoring.statistics import stats
 from nifcat.sparql import syntax
-from nifcat.sparql.answers import Answer, Binding
+from nifcat.sparql.answers import Answer
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self' 'unsafe-inline'; script-src 'self'; img-src data:"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Vary": "Accept",
 }
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".csv": "text/csv", ".ttl": "text/turtle"}
 _W3C_FORMAT_NAMES = (
     "SPARQL_Results_JSON",
     "SPARQL_Results_XML",
@@ -60,26 +58,19 @@ _W3C_FORMAT_NAMES = (
 )
 
 
-class _AnswerTable(NamedTuple):
-    """An answer as the query page shows it."""
-
-    summary: str
-    columns: list[str]
-    rows: list[list[ShownTerm]]
-
-
-def create_app(
-    corpora: Sequence[Corpus], limits: Limits, origins: OriginPolicy, wiki: str
-) -> Flask:
-    """Load the sets into a store, and route requests to it. `wiki` is that of bare titles."""
-    views = _Views(corpora, limits, wiki)
+def create_app(served: ServedSets, run: RunQuery, limits: Limits, origins: OriginPolicy) -> Flask:
+    views = _Views(served, run, limits)
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = limits.request_bytes
     app.add_url_rule("/", view_func=views.show_query_page, methods=["GET", "POST"])
+    app.add_url_rule("/query.js", view_func=views.send_script)
     app.add_url_rule("/sparql", view_func=views.answer_protocol, methods=["GET", "POST"])
     app.add_url_rule("/resource", view_func=views.show_resource)
     app.add_url_rule("/vocabulary", view_func=views.show_vocabulary)
     app.add_url_rule("/.well-known/void", view_func=views.describe_sets)
+    app.add_url_rule(BROWSE + metadata.CATALOGUE, view_func=views.describe_sets)
+    app.add_url_rule(BROWSE, view_func=views.show_page)
+    app.add_url_rule(BROWSE + "<path:path>", view_func=views.show_page)
     app.before_request(origins.check_request)
 
     @app.after_request
@@ -99,21 +90,13 @@ def create_app(
 class _Views:
     """The served sets, with a public method for each route."""
 
-    def __init__(self, corpora: Sequence[Corpus], limits: Limits, wiki: str) -> None:
-        self._corpora = corpora
-        self._wiki = wiki
-        self._store = load_store(corpora)
+    def __init__(self, served: ServedSets, run: RunQuery, limits: Limits) -> None:
+        self._served = served
+        self._run_query = run
         self._limits = limits
-        self._vocabulary = corpora[0].vocabulary
-        # In the store, a set's IRI comes from its name, whatever its file said.
-        renamed = [corpus.renamed(None) for corpus in corpora]
-        datasets = (
-            Dataset(name=c.name, iri=c.iri, files=(), corpus=c, statistics=stats(c)[0])
-            for c in renamed
-        )
-        self._datasets = [d.make_record(self._count_triples(d.iri)) for d in datasets]
+        self._query_page = QueryPage(served, self._fetch_answer)
 
-    def answer_protocol(self) -> Response | str:
+    def answer_protocol(self) -> Response:
         queries = _read_protocol_queries()
         if not queries and request.method != "POST":
             if wants_page():
@@ -121,76 +104,46 @@ class _Views:
             return respond_with_turtle(self._describe_service())
         if len(queries) != 1:
             raise BadRequest("Send exactly one query.")
-        if syntax.split_query(queries[0]).gives_triples:
-            media_type = choose_media_type(RDF_FORMATS)
-            content = self._run(queries[0], rdf_format=RDF_FORMATS[media_type])
-        else:
-            media_type = choose_media_type(RESULTS_FORMATS)
-            content = self._run(queries[0], results_format=RESULTS_FORMATS[media_type])
-        return Response(content, mimetype=media_type)
+        gives_triples = syntax.split_query(queries[0]).gives_triples
+        media_type = choose_media_type(RDF_FORMATS if gives_triples else RESULTS_FORMATS)
+        return Response(self._run(queries[0], media_type), mimetype=media_type)
 
-    def show_query_page(self) -> str:
-        named = named_queries()
-        name = request.args.get("name", "")
-        query = request.values.get("query", "")
-        table, problem = None, None
-        caveats: list[str] = []
-        try:
-            if name in named:
-                query, caveats = self._prepare_named_query(named[name])
-            if query:
-                table = _tabulate_answer(self._fetch_answer(query))
-        except HTTPException as error:
-            problem = error.description
-        except NifcatError as error:
-            problem = f"{name} was not run: {error}"
-        return render(
-            "query.html",
-            endpoint=_get_endpoint_url(),
-            sets=[ShownTerm(dataset.name, dataset.iri) for dataset in self._datasets],
-            named_queries=named.values(),
-            query=query or named["mentions"].text,
-            table=table,
-            problem=problem,
-            caveats=caveats,
-        )
+    def show_query_page(self) -> Response:
+        return self._query_page.respond(_get_endpoint_url())
 
-    def show_resource(self) -> Response | str:
+    def send_script(self) -> Response:
+        return Response(render("query.js"), mimetype="text/javascript")
+
+    def show_page(self, path: str = addresses.INDEX) -> Response:
+        """Any file that a static site of these sets would have."""
+        mimetype = _MEDIA_TYPES.get(PurePosixPath(path).suffix)
+        if make_text := self._served.pages.files.get(path):
+            return Response(make_text(), mimetype=mimetype)
+        for shown, dataset in zip(self._served.library.sets, self._served.datasets, strict=True):
+            if shown.dump == path:
+                return Response(dataset.turtle(Publication()), mimetype=mimetype)
+        raise NotFound(f"There is no such page. Start from {BROWSE}.")
+
+    def show_resource(self) -> BaseResponse | str:
         iri = request.args.get("iri", "")
-        resource = Resource(self._store, NamedNode(iri)) if is_iri(iri) else None
+        resource = Resource(self._served, NamedNode(iri)) if is_iri(iri) else None
         if resource is None or not resource.triples:
             raise NotFound("Nothing is known of this IRI.")
-        return resource.render_page() if wants_page() else respond_with_triples(resource.triples)
+        if not wants_page():
+            return respond_with_triples(resource.triples)
+        page = self._served.find_page(iri, request.args.get("set"))
+        return redirect(page, 303) if page else resource.render_page()
 
-    def show_vocabulary(self) -> Response | str:
+    def show_vocabulary(self) -> BaseResponse:
         if wants_page():
-            return render_vocabulary(self._vocabulary)
-        return respond_with_turtle(self._vocabulary.turtle())
+            return redirect(BROWSE + addresses.VOCABULARY, 303)
+        return respond_with_turtle(self._served.vocabulary.turtle())
 
     def describe_sets(self) -> Response:
-        publication = Publication()
-        text = metadata.HEADER + metadata.describe_catalogue(publication, self._datasets)
-        for dataset in self._datasets:
-            text += metadata.describe_dataset(dataset, publication, _get_endpoint_url())
-        return respond_with_turtle(text)
+        records, endpoint = self._served.records, _get_endpoint_url()
+        return respond_with_turtle(metadata.describe_site(Publication(), records, endpoint))
 
-    def _prepare_named_query(self, named: NamedQuery) -> tuple[str, list[str]]:
-        """Its text, and the caveats of its answer. The first set is the gold standard."""
-        if "gold" not in named.parameters:
-            return query_text(named.name, {}, self._vocabulary), []
-        with silence_notices():
-            caveats = check_comparable(self._corpora, self._wiki)
-        return query_text(named.name, {"gold": self._datasets[0].name}, self._vocabulary), caveats
-
-    def _count_triples(self, graph: str) -> int:
-        return sum(1 for _ in self._store.quads_for_pattern(None, None, None, NamedNode(graph)))
-
-    def _run(
-        self,
-        text: str,
-        results_format: QueryResultsFormat = QueryResultsFormat.JSON,
-        rdf_format: RdfFormat = RdfFormat.TURTLE,
-    ) -> bytes:
+    def _run(self, text: str, media_type: str) -> bytes:
         # Flask limits the size of a body, but a query may also come in the URL.
         if len(text) > self._limits.request_bytes:
             raise RequestEntityTooLarge
@@ -198,20 +151,19 @@ class _Views:
             text=syntax.add_prefixes(text),
             default_graphs=request.values.getlist("default-graph-uri"),
             named_graphs=request.values.getlist("named-graph-uri"),
-            results_format=results_format,
-            rdf_format=rdf_format,
+            media_type=media_type,
         )
-        return run_query(self._store, query, self._limits)
+        return self._run_query(query)
 
     def _fetch_answer(self, query: str) -> Answer:
-        content = self._run(query, rdf_format=RdfFormat.N_TRIPLES)
         if syntax.split_query(query).gives_triples:
+            content = self._run(query, "application/n-triples")
             return Answer(triples=[quad.triple for quad in parse(content, RdfFormat.N_TRIPLES)])
-        return Answer.of_json(content)
+        return Answer.of_json(self._run(query, "application/sparql-results+json"))
 
     def _describe_service(self) -> str:
         formats = ", ".join(f"<http://www.w3.org/ns/formats/{name}>" for name in _W3C_FORMAT_NAMES)
-        graphs = ", ".join(f"[ sd:name <{dataset.iri}> ]" for dataset in self._datasets)
+        graphs = ", ".join(f"[ sd:name <{dataset.iri}> ]" for dataset in self._served.records)
         clauses = [
             "a sd:Service",
             f"sd:endpoint <{_get_endpoint_url()}>",
@@ -236,23 +188,3 @@ def _read_protocol_queries() -> list[str]:
     if request.method == "POST" and request.mimetype != "application/x-www-form-urlencoded":
         raise UnsupportedMediaType("Send a form, or application/sparql-query.")
     return request.values.getlist("query")
-
-
-def _tabulate_answer(answer: Answer) -> _AnswerTable:
-    if answer.truth is not None:
-        return _AnswerTable("Answer", ["ask"], [[ShownTerm(str(answer.truth).lower())]])
-    solutions = answer.as_solutions()
-    rows = [
-        [_show_value(binding, name) for name in solutions.variables]
-        for binding in solutions.bindings[:TABLE_ROWS]
-    ]
-    summary = pluralize(len(solutions.bindings), "row")
-    if len(rows) < len(solutions.bindings):
-        summary += f", the first {len(rows):,} shown"
-    return _AnswerTable(summary, solutions.variables, rows)
-
-
-def _show_value(binding: Binding, variable: str) -> ShownTerm:
-    term = binding.get(variable)
-    iri = term["value"] if term and term["type"] == "uri" else None
-    return ShownTerm(format_value(binding, variable), iri)

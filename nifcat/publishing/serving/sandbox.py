@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
+from pyoxigraph import NamedNode, QueryTriples, Store
 from werkzeug.exceptions import (
     BadRequest,
     Forbidden,
@@ -17,19 +17,22 @@ from werkzeug.exceptions import (
 )
 
 from nifcat.publishing.serving.limits import Limits
+from nifcat.publishing.serving.negotiation import RDF_FORMATS, RESULTS_FORMATS
 from nifcat.runtime.errors import NifcatError
 from nifcat.runtime.parallel import run_forked
+
+CANNOT_RUN = "This query cannot be run: "
+"""What the error starts with if the store itself refused the query."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class QueryRequest:
-    """A query, the graphs that it may see, and the format for each kind of answer."""
+    """A query, the graphs that it may see, and the format of its answer."""
 
     text: str
     default_graphs: Sequence[str]
     named_graphs: Sequence[str]
-    results_format: QueryResultsFormat
-    rdf_format: RdfFormat
+    media_type: str
 
 
 class _BoundedBuffer(io.BytesIO):
@@ -68,11 +71,11 @@ def _answer_confined(store: Store, query: QueryRequest, limits: Limits) -> bytes
         else:
             results = store.query(query.text)
         if isinstance(results, QueryTriples):
-            results.serialize(out, query.rdf_format)
+            results.serialize(out, RDF_FORMATS[query.media_type])
         else:
-            results.serialize(out, query.results_format)
+            results.serialize(out, RESULTS_FORMATS[query.media_type])
     except (SyntaxError, ValueError, RuntimeError, OSError) as error:
-        raise BadRequest(f"This query cannot be run: {str(error)[:500]}") from None
+        raise BadRequest(CANNOT_RUN + str(error)[:500]) from None
     return out.getvalue()
 
 

@@ -1,6 +1,6 @@
-"""What a site already holds, read back from its `void.ttl`."""
+"""What was published before, read back from the `void.ttl` of a site or from a store."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -8,14 +8,18 @@ from pyoxigraph import RdfFormat, parse
 
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
-from nifcat.publishing.metadata import CATALOGUE, MEDIA_TYPES
+from nifcat.publishing.identifiers import Creator
+from nifcat.publishing.metadata import CATALOGUE, MEDIA_TYPES, NO_BASE, name_metadata_graph
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Contents, Download, Record, SourceFile
+from nifcat.publishing.roles import Role
 from nifcat.publishing.site_folder import MANIFEST, read_manifest
 from nifcat.rdf.namespaces import expand, expand_term
 from nifcat.rdf.terms import get_local_name, read_value
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError
+from nifcat.sparql.endpoint import Endpoint
+from nifcat.sparql.fetching import fetch_triples
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,29 @@ def read_site(folder: Path) -> EarlierSite:
         )
     # Without a base, the addresses of the downloads are relative.
     quads = parse(path=file, format=RdfFormat.TURTLE, base_iri="file:///")
-    catalogue = _Catalogue(Graph.from_quads(quads))
-    return EarlierSite(catalogue.read_publication(), catalogue.read_records(), manifest)
+    graph = Graph.from_quads(quads)
+    catalogue, root = _Catalogue(graph), next(iter(graph.nodes.values()))
+    base = read_value(root.subject).removesuffix(CATALOGUE)
+    publication = replace(catalogue.read_publication(root), base=None if base == NO_BASE else base)
+    return EarlierSite(publication, catalogue.read_records(root), manifest)
+
+
+def fetch_publication(endpoint: Endpoint, set_iri: str, name: str) -> Publication:
+    """What was said of a set when it was last published to a store. It is empty for a new set."""
+    triples = fetch_triples(endpoint, name_metadata_graph(set_iri), "isIRI(?s) && !isBlank(?o)")
+    graph = Graph.from_quads(parse(triples, RdfFormat.N_TRIPLES, lenient=True))
+    if f"<{set_iri}>" not in graph.nodes:
+        return Publication()
+    publication = _Catalogue(graph).read_publication(graph.nodes[f"<{set_iri}>"])
+    title = publication.title or name
+    return replace(publication, title=None if title == name else title.removesuffix(f": {name}"))
 
 
 class _Catalogue:
-    """nifcat wrote these triples, and their checksum is right, so their shape can be trusted."""
+    """nifcat wrote these triples, so their shape can be trusted."""
 
     def __init__(self, graph: Graph) -> None:
         self._nodes = graph.nodes
-        self._root = next(iter(graph.nodes.values()))
 
     def _list(self, node: Node, name: str) -> list[str]:
         return list(map(read_value, node[expand_term(name)]))
@@ -62,20 +79,29 @@ class _Catalogue:
     def _follow(self, node: Node, name: str) -> list[Node]:
         return [self._nodes[term] for term in node[expand_term(name)] if term in self._nodes]
 
-    def read_publication(self) -> Publication:
-        root = self._root
-        base = read_value(root.subject).removesuffix(CATALOGUE)
-        names = (self._get(agent, "foaf:name") for agent in self._follow(root, "dct:creator"))
+    def read_publication(self, about: Node) -> Publication:
+        """What is said of a catalogue or of a dataset."""
+        creators = (self._read_creator(term, about) for term in about[expand_term("dct:creator")])
         return Publication(
-            title=self._get(root, "dct:title"),
-            description=self._get(root, "dct:description"),
-            creator=next(names, self._get(root, "dct:creator")),
-            license=self._get(root, "dct:license"),
-            base=None if base == "urn:nifcat:" else base,
+            title=self._get(about, "dct:title"),
+            description=self._get(about, "dct:description"),
+            creator=list(map(str, creators)),
+            license=self._get(about, "dct:license"),
+            version=self._get(about, "dcat:version"),
+            date=self._get(about, "dct:issued"),
+            doi=self._get(about, "dct:identifier"),
+            citation=self._get(about, "dct:bibliographicCitation"),
+            source=self._get(about, "dct:source"),
+            languages=self._list(about, "dc:language"),
         )
 
-    def read_records(self) -> list[Record]:
-        return list(map(self._read_record, self._follow(self._root, "dcat:dataset")))
+    def _read_creator(self, term: str, about: Node) -> Creator:
+        name = self._get(self._nodes[term], "foaf:name") if term in self._nodes else None
+        is_minted = term.startswith(f"{about.subject[:-1]}#creator")
+        return Creator(name, None if is_minted else read_value(term))
+
+    def read_records(self, catalogue: Node) -> list[Record]:
+        return list(map(self._read_record, self._follow(catalogue, "dcat:dataset")))
 
     def _read_record(self, dataset: Node) -> Record:
         iri = read_value(dataset.subject)
@@ -91,6 +117,7 @@ class _Catalogue:
             ],
             conversion=self._require(conversion, "rdfs:label"),
             repairs=self._list(conversion, "nifcat:repair"),
+            role=next(map(Role, dataset[expand_term("dct:type")]), None),
             downloads=list(map(self._read_download, self._follow(dataset, "dcat:distribution"))),
         )
 
@@ -107,6 +134,7 @@ class _Catalogue:
             categories={c: int(self._require(p, "nifcat:mentions")) for c, p in by_class.items()},
             suggestions=int(self._get(dataset, "nifcat:suggestions") or 0),
             violations=int(self._require(dataset, "nifcat:violations")),
+            broken_rules=self._list(dataset, "nifcat:brokenRule"),
         )
 
     def _read_download(self, distribution: Node) -> Download:

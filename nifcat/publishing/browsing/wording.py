@@ -1,0 +1,99 @@
+"""Annotations and mentions in words and links, for a page that lies at some depth in a site."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from nifcat.corpus.links import NIL
+from nifcat.corpus.model import Annotation
+from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.formats.nif.names import name_link
+from nifcat.pages.document_view import Link, ShownAnnotation, format_fragment
+from nifcat.publishing.browsing.library import Mention, ShownDocument, ShownSet
+from nifcat.rdf.terms import get_local_name
+
+EXCERPT_MARGIN = 50
+"""The characters shown on each side of a mention."""
+
+
+class MentionRow(NamedTuple):
+    """A mention in a list."""
+
+    before: str
+    words: Link
+    after: str
+    entities: list[Link]
+    document: ShownDocument
+
+
+class Wording:
+    def __init__(self, root: str, vocabulary: Vocabulary) -> None:
+        self._root = root
+        self._vocabulary = vocabulary
+        self._category_links: dict[tuple[ShownSet, str], Link] = {}
+
+    def href(self, path: str) -> str:
+        return self._root + quote(path)
+
+    def show_annotation(self, shown: ShownSet, annotation: Annotation) -> ShownAnnotation:
+        span = format_fragment(annotation.begin, annotation.end)
+        suggested = dict(annotation.suggested)
+        categories = []
+        for iri in annotation.categories:
+            link = self._link_category(shown, iri)
+            categories.append(
+                Link(f"{link.label} (suggested)", link.href) if iri in suggested else link
+            )
+        return ShownAnnotation(
+            id=f"{span};{name_link(annotation.link)}",
+            entity=self._link_entity(shown, annotation.link),
+            categories=categories,
+            remarks=list(_list_remarks(annotation)),
+        )
+
+    def show_mention(self, mention: Mention) -> MentionRow:
+        shown, first = mention.document, mention.annotations[0]
+        text, begin, end = shown.text or "", max(0, first.begin), max(0, first.end)
+        start, stop = max(0, begin - EXCERPT_MARGIN), end + EXCERPT_MARGIN
+        words = first.anchor or text[begin:end].strip() or f"{first.begin}–{first.end}"
+        return MentionRow(
+            before=("…" if start and text else "") + text[start:begin],
+            words=Link(words, f"{self.href(shown.path)}#{format_fragment(first.begin, first.end)}"),
+            after=text[end:stop] + ("…" if stop < len(text) else ""),
+            entities=[self._link_entity(shown.set, a.link) for a in mention.annotations],
+            document=shown,
+        )
+
+    def _link_entity(self, shown: ShownSet, link: str) -> Link:
+        entity = shown.entities.get(link)
+        return Link(entity.name, self.href(entity.path)) if entity else Link(NIL)
+
+    def _link_category(self, shown: ShownSet, iri: str) -> Link:
+        if (shown, iri) not in self._category_links:
+            category = self._vocabulary.categories.get(iri)
+            has_page = category and iri in shown.by_category
+            href = self.href(shown.locate_category(category)) if category and has_page else None
+            self._category_links[shown, iri] = Link(self._vocabulary.label(iri), href)
+        return self._category_links[shown, iri]
+
+
+def name_type(iri: str) -> str:
+    return unquote(get_local_name(iri)) or iri
+
+
+def _list_remarks(annotation: Annotation) -> Iterator[str]:
+    yield from map(name_type, annotation.types)
+    numbers = {
+        "rank": annotation.rank,
+        "confidence": annotation.confidence,
+        "degree": annotation.degree,
+    }
+    yield from (
+        f"{name} {round(value, 3):g}" for name, value in numbers.items() if value is not None
+    )
+    flags = {
+        "optional": annotation.optional,
+        "part of a longer mention": annotation.part_of,
+        "metonymic link": annotation.metonymic,
+    }
+    yield from (words for words, holds in flags.items() if holds)
