@@ -101,6 +101,8 @@ def publish(
         raise click.exceptions.Exit(1) from None
     if remove:
         say(f"Removed {', '.join(remove)}.")
+    elif not graphs:
+        say(f"Updated {to}.")
     if to and graphs:
         say(f"Published {', '.join(graphs)} to {to}. Open {to}/index.html.")
     if store:

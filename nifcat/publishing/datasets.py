@@ -97,8 +97,6 @@ class Dataset:
         if not (self.corpus and self.statistics):
             return None
         by_name, categories = self.statistics.categories, self.corpus.vocabulary.categories
-        findings = self.validation.findings if self.validation else []
-        broken = Counter(finding.rule for finding in findings if finding.severity == "violation")
         return Contents(
             documents=self.statistics.documents,
             mentions=self.statistics.mentions,
@@ -107,9 +105,17 @@ class Dataset:
                 iri: by_name[c.name] for iri, c in categories.items() if by_name.get(c.name)
             },
             suggestions=self.corpus.suggestions,
-            violations=broken.total() if self.validation else None,
-            broken_rules=[f"{rule}: {count}" for rule, count in sorted(broken.items())],
+            violations=self.validation.count("violation") if self.validation else None,
+            broken_rules=_describe_broken_rules(self.validation) if self.validation else [],
         )
+
+
+def _describe_broken_rules(validation: Validation) -> list[str]:
+    broken = Counter(f.rule for f in validation.findings if f.severity == "violation")
+    return [
+        f"{pluralize(count, 'violation')} of {name}: {validation.rules[name].summary}"
+        for name, count in sorted(broken.items())
+    ]
 
 
 def prepare(

@@ -8,7 +8,9 @@ from nifcat.runtime.terminal import strip_controls
 from nifcat.sparql.syntax import add_prefixes, mask_literals
 
 _PLACED_ERROR = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_PREFIX = re.compile(r"[\w-]*:")
 _LONGEST_CAUSE = 80
+"""A longer cause is a list of all that could come next, which helps nobody."""
 _QUOTED_MARGIN = 60
 """The characters of a long line that are quoted on each side of the mistake."""
 
@@ -23,20 +25,17 @@ def explain_failure(message: str, written: str) -> str:
     if number == 1:
         # The parser also saw the prefixes that were declared for the user.
         column = max(0, column - (len(add_prefixes(written)) - len(written)))
+    cause = f": {found[3].strip()}" if len(found[3]) <= _LONGEST_CAUSE else ""
+    prefixes = list(_PREFIX.finditer(mask_literals(lines[number - 1]), endpos=column + 1))
+    if "Prefix not found" in found[3] and prefixes:
+        column, cause = prefixes[-1].start(), f": the prefix {prefixes[-1][0]} is not declared"
     line = strip_controls(re.sub(r"\s", " ", lines[number - 1]))
     start = max(0, column - _QUOTED_MARGIN)
     quoted = line[start : column + _QUOTED_MARGIN].rstrip()
     return (
         f"this query has a syntax error at or before column {column + 1} of line {number}"
-        f"{_name_cause(found[3])}\n  {quoted}\n  {' ' * (column - start)}^"
+        f"{cause}.\n  {quoted}\n  {' ' * (column - start)}^"
     )
-
-
-def _name_cause(cause: str) -> str:
-    if "Prefix not found" in cause:
-        return ": a prefix is not declared."
-    # A long list of all that could come next helps nobody.
-    return f": {cause.strip()}." if len(cause) <= _LONGEST_CAUSE else "."
 
 
 def find_misspelt_categories(query: str, vocabulary: Vocabulary) -> list[str]:

@@ -94,7 +94,7 @@ def test_violations_are_refused_unless_forced_and_then_recorded(here):
     assert not Path("site").exists()
     run("publish", "gold.ttl", "--to", "site", "--force")
     assert void().value(GOLD, NIFCAT.violations).value == 1
-    assert "1 violation (several-categories: 1)" in Path("site/index.html").read_text()
+    assert "1 violation of several-categories: An" in Path("site/index.html").read_text()
 
 
 def test_publishing_again_replaces_only_nifcats_own_files(example):

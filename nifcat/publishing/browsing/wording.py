@@ -54,12 +54,20 @@ class Wording:
     def show_mention(self, mention: Mention) -> MentionRow:
         shown, first = mention.document, mention.annotations[0]
         text, begin, end = shown.text or "", max(0, first.begin), max(0, first.end)
-        start, stop = max(0, begin - EXCERPT_MARGIN), end + EXCERPT_MARGIN
+        before, after = (
+            text[max(0, begin - EXCERPT_MARGIN) : begin],
+            text[end : end + EXCERPT_MARGIN],
+        )
+        # A word that the margin cuts in two is left out, if the script has spaces to go by.
+        if begin > EXCERPT_MARGIN and text:
+            before = "… " + before.split(" ", 1)[-1]
+        if end + EXCERPT_MARGIN < len(text):
+            after = after.rsplit(" ", 1)[0] + " …"
         words = first.anchor or text[begin:end].strip() or f"{first.begin}–{first.end}"
         return MentionRow(
-            before=("…" if start and text else "") + text[start:begin],
+            before=before,
             words=Link(words, f"{self.href(shown.path)}#{format_fragment(first.begin, first.end)}"),
-            after=text[end:stop] + ("…" if stop < len(text) else ""),
+            after=after,
             entities=[self._link_entity(shown.set, a.link) for a in mention.annotations],
             document=shown,
         )
@@ -71,7 +79,7 @@ class Wording:
     def _link_category(self, shown: ShownSet, iri: str) -> Link:
         if (shown, iri) not in self._category_links:
             category = self._vocabulary.categories.get(iri)
-            has_page = category and iri in shown.by_category
+            has_page = iri in shown.by_category
             href = self.href(shown.locate_category(category)) if category and has_page else None
             self._category_links[shown, iri] = Link(self._vocabulary.label(iri), href)
         return self._category_links[shown, iri]
