@@ -9,6 +9,7 @@ import click
 import nifcat
 from nifcat.cli.console import emit, say
 from nifcat.cli.options import (
+    Command,
     chooses_rules,
     gather_options,
     knows_entities,
@@ -21,6 +22,18 @@ from nifcat.cli.options import (
 
 if TYPE_CHECKING:
     from nifcat.entities.options import EntityOptions
+
+
+def _takes_roles(command: Command) -> Command:
+    for names, role in (
+        (("--system", "systems"), "system output"),
+        (("--gold",), "a gold standard"),
+    ):
+        option = click.option(
+            *names, multiple=True, metavar="NAME", help=f"Mark this set as {role}."
+        )
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -47,10 +60,7 @@ if TYPE_CHECKING:
 @click.option("--source", metavar="TEXT", help="Where the texts came from.")
 @click.option("--language", "languages", multiple=True, metavar="CODE", help="Repeatable.")
 @click.option("--metadata", metavar="FILE", help="A TOML file with any of these, from --title on.")
-@click.option("--gold", multiple=True, metavar="NAME", help="Mark this set as a gold standard.")
-@click.option(
-    "--system", "systems", multiple=True, metavar="NAME", help="Mark this set as system output."
-)
+@_takes_roles
 @click.option("--remove", multiple=True, metavar="NAME", help="Take this set off. Repeatable.")
 @chooses_rules
 @click.option("--force", is_flag=True, help="Publish despite violations, and record that.")
@@ -180,6 +190,7 @@ def _list_named_queries() -> None:
     metavar="MB",
     help="Size of one answer; 50 by default.",
 )
+@_takes_roles
 @reads_sets
 @knows_entities
 def serve(
@@ -189,8 +200,19 @@ def serve(
     port: int,
     timeout: float,
     max_result: float,
+    gold: tuple[str, ...],
+    systems: tuple[str, ...],
     reading: EntityOptions,
 ) -> None:
     """Serve a read-only SPARQL endpoint and pages to browse."""
     limits = nifcat.Limits(seconds=timeout, result_bytes=int(max_result * 1e6))
-    nifcat.serve(*sets, host=host, port=port, allow_origins=allow_origin, limits=limits, **reading)
+    nifcat.serve(
+        *sets,
+        host=host,
+        port=port,
+        allow_origins=allow_origin,
+        limits=limits,
+        gold=gold,
+        systems=systems,
+        **reading,
+    )

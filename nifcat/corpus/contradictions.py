@@ -3,6 +3,7 @@
 from itertools import zip_longest
 
 from nifcat.corpus.carrying import Letters, match_but_for_masks
+from nifcat.corpus.minting import are_named_apart
 from nifcat.corpus.model import Annotation, Document, Segment
 from nifcat.runtime.errors import Place
 
@@ -21,6 +22,8 @@ def contrast_texts(first: Letters, second: Letters) -> str:
 
 def find_contradiction(reference: Document, source: Document) -> str | None:
     """Where one document has no text, the first of its spans that the other's text belies."""
+    if are_named_apart(reference, source):
+        return "the one with no text was published for another text, as its IRI shows"
     with_text, quoting = (reference, source) if source.text is None else (source, reference)
     if with_text.text is None:
         return None

@@ -15,6 +15,8 @@ from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.digests import digest
 
 _LONGEST_READABLE_PART = 40
+_NO_TEXT = "-notext"
+"""It marks a name that could not be made from a text."""
 
 
 class DocumentNames:
@@ -23,12 +25,13 @@ class DocumentNames:
     def __init__(self, corpus: Corpus, twins: Sequence[Twin] = ()) -> None:
         self._base = corpus.base
         uses = Counter(twin.source.iri for twin in twins)
-        self._lenders = {
+        self._namesakes = {
             twin.source.iri: twin.reference
             for twin in twins
             if uses[twin.source.iri] == 1 and _can_share_name(twin)
         }
-        names = {d.iri: self._choose_name(d, corpus.series) for d in corpus.documents}
+        """For a document with no text, the gold document whose name it takes."""
+        names = {d.iri: _choose_name(self._namesakes.get(d.iri, d)) for d in corpus.documents}
         # Two corpora of one set may have the same text under the same id.
         users = Counter(names.values())
         self._names = {
@@ -47,24 +50,36 @@ class DocumentNames:
         name = self._names[document.iri]
         if self._base:
             return f"{self._base}{DOCUMENT_FOLDER}/{name}"
-        earlier = self._lenders.get(document.iri, document).minted_iri
+        # A document that was published before stays under that base, where its IRI resolves.
+        earlier = self._namesakes.get(document.iri, document).minted_iri
         return (earlier.removesuffix(get_local_name(earlier)) if earlier else TEXTS) + name
 
-    def _choose_name(self, document: Document, set_name: str) -> str:
-        document = self._lenders.get(document.iri, document)
-        if document.text is not None or not has_plain_id(document.iri):
-            return name_after_text(document)
-        if document.minted_iri:
-            return _make_safe(get_local_name(document.minted_iri))
-        # With no text, nothing shows that another set means the same document by this id.
-        return _join_name(document, f"{set_name}\n{document.iri}")
+
+def _choose_name(document: Document) -> str:
+    if document.text is not None or not has_plain_id(document.iri):
+        return name_after_text(document)
+    if document.minted_iri:
+        return _make_safe(get_local_name(document.minted_iri))
+    # With no text, only its corpus tells it from the other documents that have this id.
+    return _join_name(document, f"{document.corpus}\n{document.id}") + _NO_TEXT
 
 
 def _can_share_name(twin: Twin) -> bool:
-    """Whether the source is known to be about a text that it does not have itself."""
-    lacks_text = twin.source.text is None and twin.reference.text is not None
+    """Whether the source has no text, and is taken to be about the reference's as it stands."""
     both_plain = has_plain_id(twin.source.iri) and has_plain_id(twin.reference.iri)
-    return lacks_text and both_plain and twin.carried is twin.source
+    return twin.source.text is None and both_plain and twin.carried is twin.source
+
+
+def are_named_apart(one: Document, other: Document) -> bool:
+    """Whether a minted IRI shows that a document with no text is about another text."""
+    names = []
+    for document in (one, other):
+        is_minted = document.minted_iri and _NO_TEXT not in get_local_name(document.minted_iri)
+        if not (is_minted or (document.text is not None and has_plain_id(document.iri))):
+            return False
+        names.append(_choose_name(document))
+    shorter, longer = sorted(names, key=len)
+    return one.id == other.id and not longer.startswith(shorter)
 
 
 def name_after_text(document: Document) -> str:

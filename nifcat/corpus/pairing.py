@@ -15,6 +15,7 @@ from nifcat.corpus.carrying import (
 )
 from nifcat.corpus.contradictions import contrast_texts, find_contradiction
 from nifcat.corpus.matching import Match, group_documents
+from nifcat.corpus.minting import are_named_apart
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.recutting import find_overlaps
 from nifcat.corpus.words import Span, recount_from_utf16
@@ -237,6 +238,8 @@ def _list_users(
 
 
 def _pair_without_text(reference: Document, source: Document) -> list[Twin]:
+    if are_named_apart(reference, source):
+        return []
     if reference.text and not any(annotation.anchor for annotation in source.annotations):
         spans = [(annotation.begin, annotation.end) for annotation in source.annotations]
         if recounted := recount_from_utf16(reference.text, spans):

@@ -8,14 +8,15 @@ from pyoxigraph import RdfFormat, parse
 
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.nodes import Node
+from nifcat.publishing.browsing.addresses import INDEX
 from nifcat.publishing.identifiers import Creator
 from nifcat.publishing.metadata import CATALOGUE, MEDIA_TYPES, NO_BASE, name_metadata_graph
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Contents, Download, Record, SourceFile
 from nifcat.publishing.roles import Role
-from nifcat.publishing.site_folder import MANIFEST, read_manifest
+from nifcat.publishing.site_folder import MANIFEST, Manifest, read_manifest
 from nifcat.rdf.namespaces import expand, expand_term
-from nifcat.rdf.terms import get_local_name, read_value
+from nifcat.rdf.terms import format_iri, get_local_name, read_value
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError
 from nifcat.sparql.endpoint import Endpoint
@@ -28,15 +29,18 @@ class EarlierSite:
 
     publication: Publication = field(default_factory=Publication)
     records: list[Record] = field(default_factory=list)
-    manifest: dict[str, str] = field(default_factory=dict)
+    manifest: Manifest = field(default_factory=set)
     """The checksum of each of its files, as they were when it was read."""
 
 
 def read_site(folder: Path) -> EarlierSite:
     manifest, file = read_manifest(folder / MANIFEST), folder / CATALOGUE
+    if not file.exists() and not (folder / INDEX).exists():
+        # The folder is new, or its first run was interrupted.
+        return EarlierSite(manifest=manifest)
     if not manifest:
         return EarlierSite()
-    if not file.is_file() or hash_file(file) != manifest[CATALOGUE]:
+    if not file.is_file() or (CATALOGUE, hash_file(file)) not in manifest:
         raise OutputError(
             f"{file} was edited or removed, so nifcat cannot tell which sets the site has. "
             "Restore it, or publish to another folder."
@@ -59,6 +63,14 @@ def fetch_publication(endpoint: Endpoint, set_iri: str, name: str) -> Publicatio
     publication = _Catalogue(graph).read_publication(graph.nodes[f"<{set_iri}>"])
     title = publication.title or name
     return replace(publication, title=None if title == name else title.removesuffix(f": {name}"))
+
+
+def fetch_role(endpoint: Endpoint, set_iri: str) -> Role | None:
+    """The role that a set was given when it was last published to a store."""
+    pattern = f"{format_iri(set_iri)} {expand_term('dct:type')} ?role"
+    graph = format_iri(name_metadata_graph(set_iri))
+    rows = endpoint.select(f"SELECT ?role WHERE {{ GRAPH {graph} {{ {pattern} }} }}")
+    return next((Role(f"<{row['role']}>") for row in rows), None)
 
 
 class _Catalogue:

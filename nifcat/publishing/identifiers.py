@@ -15,7 +15,9 @@ DOI = "https://doi.org/"
 SPDX = "https://spdx.org/licenses/"
 
 _ORCID = re.compile(
-    r"[<(\[]?(?:(?:https?://)?orcid\.org/|ORCID:?\s*)?(\d{4}(?:-\w{3,5}){3})[>)\]]?$", re.IGNORECASE
+    r"(?<![^\s,])[<(\[]?(?:ORCID:?\s*)?(?:(?:https?://)?(?:www\.)?orcid\.org/)?"
+    r"(\d{4}(?:-\w{3,5}){3})/?[>)\]]?$",
+    re.IGNORECASE,
 )
 _ADDRESS_AFTER_NAME = re.compile(r"<(https?://\S+)>$")
 _DOI = re.compile(r"(?:(?:https?://)?(?:dx\.)?doi\.org/|doi:\s*)?(10\.\d{4,9}/\S+)", re.IGNORECASE)
@@ -65,7 +67,7 @@ def parse_doi(written: str) -> str:
     found = _DOI.fullmatch(written.strip())
     if not found:
         raise SettingError(f"{written!r} is not a DOI such as 10.5281/zenodo.1234.")
-    return unquote(found[1]) if "doi.org" in written else found[1]
+    return unquote(found[1]) if "doi.org" in written.lower() else found[1]
 
 
 def make_doi_address(doi: str) -> str:

@@ -89,8 +89,9 @@ class Publication:
         return f"{names}{year}. {self.title.rstrip('.')}.{version} Dataset. {address}".strip()
 
     def override_with(self, other: "Publication") -> "Publication":
-        """Return a copy in which each field that `other` states has its value from there."""
-        return replace(self, **{name: value for name, value in asdict(other).items() if value})
+        """Return a copy with each field that `other` states. An empty text empties a field."""
+        stated = {name: value for name, value in asdict(other).items() if value not in (None, ())}
+        return replace(self, **stated)
 
 
 def _parse_base(base: str) -> str:

@@ -8,9 +8,9 @@ from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike
 from nifcat.publishing.datasets import Dataset, prepare
-from nifcat.publishing.earlier_metadata import read_site
+from nifcat.publishing.earlier_metadata import fetch_role, read_site
 from nifcat.publishing.publication import Publication
-from nifcat.publishing.roles import announce_roles, infer_roles, state_roles
+from nifcat.publishing.roles import Role, announce_roles, infer_roles, state_roles
 from nifcat.publishing.site import Site
 from nifcat.publishing.upload import remove_sets, upload
 from nifcat.runtime.errors import SettingError
@@ -45,7 +45,7 @@ def publish(
     """
     if to is None and endpoint is None:
         raise SettingError("say where to publish: --to DIR or --endpoint URL.")
-    gold, systems, remove = map(_list_names, (gold, systems, remove))
+    remove = [remove] if isinstance(remove, str) else remove
     publication = publication or Publication()
     files, read_options = split_entity_options(options)
     store, site = None if endpoint is None else connect(endpoint), None
@@ -66,23 +66,27 @@ def publish(
         kept = site.read_kept(datasets, remove, publication, vocabulary) if site else []
         listed = site.sort([*kept, *datasets]) if site else datasets
         corpora = [dataset.corpus for dataset in listed if dataset.corpus]
-        known = {r.name: r.role for r in site.earlier.records if r.role} if site else {}
+        known = _find_earlier_roles(site, store, for_store)
         known |= state_roles(gold, systems, [corpus.name for corpus in corpora])
         roles = infer_roles(corpora, known)
         for dataset in (*listed, *for_store):
             dataset.role = roles.get(dataset.name)
         if site:
             site.write(datasets, kept, publication, vocabulary)
-            announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in known])
         if store and datasets:
             upload(for_store, store, publication, vocabulary)
+    announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in known])
     if store and graphs_to_remove:
         remove_sets(graphs_to_remove, store)
     return {dataset.name: dataset.iri for dataset in for_store or datasets}
 
 
-def _list_names(names: Collection[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _find_earlier_roles(
+    site: Site | None, store: Endpoint | None, for_store: Sequence[Dataset]
+) -> dict[str, Role]:
+    in_store = [(d.name, fetch_role(store, d.iri)) for d in for_store] if store else []
+    on_site = [(record.name, record.role) for record in site.earlier.records] if site else []
+    return {name: role for name, role in (*in_store, *on_site) if role}
 
 
 def _refuse_removing(

@@ -1,6 +1,5 @@
 """Which sets are gold standards and which are system output, so that no page confuses them."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 
@@ -10,6 +9,7 @@ from nifcat.rdf.namespaces import expand_term
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify
 
+_GOLD = "gold"
 _GENERATED_BY = expand_term("prov:wasGeneratedBy")
 
 
@@ -26,6 +26,7 @@ def state_roles(
     gold: Collection[str], systems: Collection[str], names: Collection[str]
 ) -> dict[str, Role]:
     """The roles that the user gave to some of the sets with these `names`."""
+    gold, systems = ([one] if isinstance(one, str) else one for one in (gold, systems))
     if both := set(gold) & set(systems):
         raise SettingError(f"{min(both)} cannot be both a gold standard and system output.")
     if unknown := {*gold, *systems}.difference(names):
@@ -39,33 +40,32 @@ def infer_roles(corpora: Sequence[Corpus], known: Mapping[str, Role]) -> dict[st
     A set that shows nothing by itself is system output if it annotates an earlier set's documents.
     """
     roles = {c.name: role for c in corpora if (role := known.get(c.name) or _find_own_role(c))}
-    first_users: dict[str, Corpus] = {}
+    first_users: dict[str, str] = {}
     for corpus in corpora:
         signs = {sign for document in corpus.documents for sign in _list_signs(document)}
         earlier = next((first_users[sign] for sign in sorted(signs & first_users.keys())), None)
-        is_answer = earlier and roles.get(earlier.name) is not Role.SYSTEM
-        if earlier and is_answer and roles.setdefault(corpus.name, Role.SYSTEM) is Role.SYSTEM:
-            roles[earlier.name] = Role.GOLD
+        may_be_system = roles.get(corpus.name) is not Role.GOLD
+        if earlier and may_be_system and roles.get(earlier) is not Role.SYSTEM:
+            roles |= {earlier: Role.GOLD, corpus.name: Role.SYSTEM}
         for document in corpus.documents:
             for sign in (*_list_signs(document), document.iri):
-                first_users.setdefault(sign, corpus)
+                first_users.setdefault(sign, corpus.name)
     return roles
 
 
 def announce_roles(roles: Mapping[str, Role], guessed: Sequence[str]) -> None:
-    """Say what was taken for granted of the `guessed` sets, where their names do not show it."""
-    unclear = [name for name in guessed if not _is_called_gold(name)]
+    """Say what was taken for granted of the `guessed` sets."""
     for role, words, remedy in (
         (Role.GOLD, "Marked as a gold standard", "If that is wrong, pass --system NAME."),
         (Role.SYSTEM, "Marked as system output", "If that is wrong, pass --gold NAME."),
         (None, "Marked as neither gold nor system output", "Pass --gold NAME or --system NAME."),
     ):
-        if names := [name for name in unclear if roles.get(name) is role]:
+        if names := [name for name in guessed if roles.get(name) is role and name != _GOLD]:
             notify(f"{words}: {', '.join(names)}. {remedy}")
 
 
 def _find_own_role(corpus: Corpus) -> Role | None:
-    if _is_called_gold(corpus.name):
+    if corpus.name == _GOLD:
         return Role.GOLD
     about = corpus.descriptions.get(f"<{corpus.iri}>", ())
     was_generated = any(predicate == _GENERATED_BY for predicate, _ in about)
@@ -73,10 +73,6 @@ def _find_own_role(corpus: Corpus) -> Role | None:
         return None if was_generated else Role.GOLD
     has_confidences = any(a.confidence not in (None, 1) for a in corpus.annotations())
     return Role.SYSTEM if was_generated or has_confidences else None
-
-
-def _is_called_gold(name: str) -> bool:
-    return "gold" in re.split(r"[\W_\d]+", name.lower())
 
 
 def _list_signs(document: Document) -> list[str]:

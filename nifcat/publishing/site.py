@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
+from nifcat.corpus.naming import has_plain_id
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.reading import read
 from nifcat.publishing import metadata
@@ -43,8 +44,9 @@ class Site:
         earlier = self.earlier.publication
         if earlier.version and stated.version not in (None, earlier.version):
             for fact in _TRUE_OF_ONE_VERSION:
-                if getattr(earlier, fact) and not getattr(stated, fact):
-                    notify(f"The site keeps the {fact} of version {earlier.version}. See --{fact}.")
+                if (value := getattr(earlier, fact)) and getattr(stated, fact) is None:
+                    notify(f"Version {stated.version} does not inherit the {fact} {value}.")
+            earlier = replace(earlier, date=None, doi=None, citation=None)
         return earlier.override_with(stated)
 
     def check_present(self, names: Collection[str]) -> None:
@@ -87,24 +89,28 @@ class Site:
         with update_folder(self.folder, self.earlier.manifest, inputs) as folder:
             records = {d.name: replace(earlier[d.name], role=d.role) for d in kept}
             for download in (d for record in records.values() for d in record.downloads):
-                folder.keep(download.file)
+                folder.keep(download.file, download.sha256)
             for dataset in datasets:
                 had = earlier[dataset.name].downloads if dataset.name in earlier else []
                 records[dataset.name] = self._add_dumps(folder, dataset, publication, had)
             listed = [records[dataset.name] for dataset in self.sort([*kept, *datasets])]
             library = Library(listed, [*kept, *datasets], vocabulary)
             files = Pages(library, publication).files
+            render_index = files.pop(addresses.INDEX)
             for name, make_text in track("Writing pages", files.items(), len(files)):
                 folder.add_text(name, make_text())
             for name, text in format_rewrite_rules(library, publication.base).items():
                 folder.add_text(name, text)
+            # These come last, so that they are not in place before the files that they describe.
             folder.add_text(metadata.CATALOGUE, metadata.describe_site(publication, listed, None))
+            folder.add_text(addresses.INDEX, render_index())
+        _announce_unpaired(datasets, kept)
 
     def _check_kept(self, record: Record, publication: Publication, vocabulary: Vocabulary) -> None:
         """The site would no longer be true of a set that it keeps, if any of these changed."""
         remedy = f"Publish {record.name} again too, or pass --remove {record.name}."
         for fact in _TRUE_OF_EVERY_SET:
-            if getattr(publication, fact) != getattr(self.earlier.publication, fact):
+            if (getattr(publication, fact) or None) != getattr(self.earlier.publication, fact):
                 raise SettingError(f"{self.folder} has {record.name} with another {fact}. {remedy}")
         for download in record.downloads:
             file = self.folder / download.file
@@ -139,3 +145,15 @@ class Site:
             write = partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri)
             downloads.append(Download(name, syntax.media_type, *folder.add(name, write)))
         return dataset.make_record(turtle.count_triples(pieces), downloads)
+
+
+def _announce_unpaired(datasets: Sequence[Dataset], kept: Sequence[Dataset]) -> None:
+    """A plain id is too little to tell which of a site's texts a new set is about."""
+    for dataset in datasets if kept else ():
+        documents = dataset.corpus.documents if dataset.corpus else ()
+        unnamed = (d.text is None and has_plain_id(d.iri) and not d.minted_iri for d in documents)
+        if any(unnamed) and not dataset.twins:
+            notify(
+                f"{dataset.name} has no texts, so it shares no document with the site's other "
+                "sets. If it should, publish it in one command with its gold standard first."
+            )

@@ -3,7 +3,7 @@
 It knows them by the manifest, which lists each file with its checksum as `sha256sum` does.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,9 @@ from nifcat.runtime.feedback import notify
 
 MANIFEST = "SHA256SUMS"
 
+Manifest = set[tuple[str, str]]
+"""The name and the checksum of each file. After an interrupted run, a name may have two."""
+
 
 class WrittenFile(NamedTuple):
     size: int
@@ -26,9 +29,7 @@ class WrittenFile(NamedTuple):
 class SiteFolder:
     """The files of one run, which stay in the folder of `drafts` until the run has them all."""
 
-    def __init__(
-        self, path: Path, earlier: Mapping[str, str], inputs: Iterable[Path], drafts: Path
-    ) -> None:
+    def __init__(self, path: Path, earlier: Manifest, inputs: Iterable[Path], drafts: Path) -> None:
         self._path = path
         self._inputs = {file.resolve() for file in inputs}
         self._earlier = earlier
@@ -54,28 +55,30 @@ class SiteFolder:
             self._drafts[name] = self._make_draft(name)
             self._drafts[name].write_bytes(content)
 
-    def keep(self, name: str) -> None:
+    def keep(self, name: str, checksum: str) -> None:
         """Leave a file of the earlier run as it is."""
-        self._checksums[name] = self._earlier[name]
+        self._checksums[name] = checksum
 
     def move_into_place(self) -> None:
         self._check_undisturbed()
-        lines = (f"{checksum}  {name}\n" for name, checksum in sorted(self._checksums.items()))
-        # The manifest comes last, because until then the old one has to vouch for the old files.
-        self._drafts[MANIFEST] = self._make_draft(MANIFEST)
-        self._drafts[MANIFEST].write_bytes("".join(lines).encode())
+        final = set(self._checksums.items())
+        # Until all is in place, the manifest vouches for the old files and the new ones alike.
+        # The next run can then finish the work, if this one is interrupted.
+        self._write_manifest(self._earlier | final)
         for name, draft in self._drafts.items():
             (self._path / name).parent.mkdir(parents=True, exist_ok=True)
             draft.replace(self._path / name)
+        self._remove_stale_files()
+        self._write_manifest(final)
 
-    def remove_stale_files(self) -> None:
+    def _remove_stale_files(self) -> None:
         """Remove what an earlier run wrote and this one did not, unless it was edited or read."""
         inside = self._path.resolve()
-        for name in sorted(self._earlier.keys() - self._checksums.keys()):
+        for name in sorted({name for name, _ in self._earlier} - self._checksums.keys()):
             file = inside / name
             if not file.is_file() or file.resolve() != file:
                 continue
-            if file in self._inputs or hash_file(file) != self._earlier[name]:
+            if file in self._inputs or (name, hash_file(file)) not in self._earlier:
                 cause = "it was edited or read"
                 notify(f"{self._path / name} is off the index, but still in the folder: {cause}.")
                 continue
@@ -83,6 +86,11 @@ class SiteFolder:
             with suppress(OSError):  # A folder that still holds something stays.
                 for folder in PurePosixPath(name).parents[:-1]:
                     (inside / folder).rmdir()
+
+    def _write_manifest(self, manifest: Manifest) -> None:
+        draft = self._make_draft(MANIFEST)
+        draft.write_bytes("".join(f"{sha}  {name}\n" for name, sha in sorted(manifest)).encode())
+        draft.replace(self._path / MANIFEST)
 
     def _make_draft(self, name: str) -> Path:
         return self._draft_folder / sha256(name.encode()).hexdigest()
@@ -101,7 +109,7 @@ class SiteFolder:
             raise OutputError(
                 f"{target} is an input, and nifcat never writes over one. Pick another folder."
             )
-        if present not in (checksum, self._earlier.get(name)):
+        if present != checksum and (name, present) not in self._earlier:
             self._check_undisturbed()
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
@@ -121,9 +129,7 @@ class SiteFolder:
 
 
 @contextmanager
-def update_folder(
-    path: Path, earlier: Mapping[str, str], inputs: Iterable[Path]
-) -> Iterator[SiteFolder]:
+def update_folder(path: Path, earlier: Manifest, inputs: Iterable[Path]) -> Iterator[SiteFolder]:
     """Replace the site whose manifest is `earlier` with the files that the block adds or keeps.
 
     If the block fails, nothing changes.
@@ -134,20 +140,19 @@ def update_folder(
             folder = SiteFolder(path, earlier, inputs, Path(drafts))
             yield folder
             folder.move_into_place()
-        folder.remove_stale_files()
     except OSError as error:
         raise OutputError(f"cannot write to {path}: {error.strerror or error}") from error
 
 
-def read_manifest(manifest: Path) -> dict[str, str]:
-    """Give the checksum of each file that the last run wrote, by name."""
-    if not manifest.is_file():
-        return {}
-    checksums = {}
-    for line in manifest.read_text("utf-8", "replace").splitlines():
-        checksum, name = line[:64], line[66:]
-        if not Path(name).anchor and ".." not in Path(name).parts:  # It must stay in the site.
-            checksums[name] = checksum
-    if "void.ttl" not in checksums:
-        raise OutputError(f"{manifest} is not nifcat's. Publish to another folder.")
-    return checksums
+def read_manifest(file: Path) -> Manifest:
+    """List the files that the last run wrote."""
+    if not file.is_file():
+        return set()
+    manifest = set()
+    for line in file.read_text("utf-8", "replace").split("\n"):
+        checksum, name = line[:64], line[66:].removesuffix("\r")
+        if name and not Path(name).anchor and ".." not in Path(name).parts:  # It stays in the site.
+            manifest.add((name, checksum))
+    if "void.ttl" not in dict(manifest):
+        raise OutputError(f"{file} is not nifcat's. Publish to another folder.")
+    return manifest

@@ -46,8 +46,9 @@ def test_documents_with_no_text_are_not_taken_for_each_other(here):
     assert not list_contexts(news) & list_contexts(tweets)
 
 
-def test_a_system_with_no_text_shares_the_spans_of_its_gold_standard(here):
-    sets = sheet("gold.csv", PARIS), sheet("mine.csv", *NO_TEXT)
+@pytest.mark.parametrize("rows", [(PARIS,), NO_TEXT])
+def test_a_system_with_no_text_shares_the_spans_of_its_gold_standard(here, rows):
+    sets = sheet("gold.csv", *rows), sheet("mine.csv", *NO_TEXT)
     assert len(nifcat.query("SELECT DISTINCT ?s { ?s nif:annotationUnit ?u }", *sets).rows) == 1
 
 

@@ -26,7 +26,7 @@ def serve_sets(*sets):
 
 def make_client(*sets, origins=()):
     """A client of the server's routes, which needs no socket."""
-    served, limits = ServedSets(nifcat.read_all(sets), "en"), nifcat.Limits()
+    served, limits = ServedSets(nifcat.read_all(sets), "en", {}), nifcat.Limits()
     run = partial(run_query, served.store, limits=limits)
     return create_app(served, run, limits, OriginPolicy("127.0.0.1", origins)).test_client()
 

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 
 import nifcat
 from nifcat.publishing.browsing.pages import ROWS
-from tests.publishing.serving import EXAMPLE_SETS, host_site, serve_sets
+from tests.publishing.serving import EXAMPLE_SETS, host_site, make_client, serve_sets
 from tests.support.basics import MARKUP, SYSTEMS, context, mention, run, save
 
 
@@ -139,6 +139,31 @@ def test_two_sheets_under_two_bases_share_no_iri(here):
         subjects.append(set(rdflib.Graph().parse(f"{city}/gold.ttl").subjects()))
         assert all(subject.startswith(about.base) for subject in subjects[-1])
     assert len(subjects[0]) == len(subjects[1]) == 4
+
+
+def test_a_system_with_no_text_is_shown_on_its_own_gold_text_and_no_other(here):
+    for name, text in (("tweets", "Rain in Oslo"), ("gold", "Paris won")):
+        Path(f"{name}.csv").write_text(f"document,text,begin,end,link\n1,{text},0,4,Oslo\n")
+    Path("mine.csv").write_text("document,begin,end,link\n1,0,5,Paris\n")
+    run("publish", "tweets.csv", "--to", "site")
+    assert "shares no document" in run("publish", "mine.csv", "--to", "site").stderr
+    [alone] = Path("site/mine/doc").glob("*/index.html")
+    assert "Rain" not in alone.read_text("utf-8")
+    run("publish", "gold.csv", "mine.csv", "--to", "site")
+    run("publish", "tweets.csv", "--to", "site")
+    [paired] = Path("site/mine/doc").glob("*/index.html")
+    assert " won" in paired.read_text("utf-8")
+    assert "tweets" not in paired.read_text("utf-8")
+    run("evaluate", "gold.csv", "site/mine.ttl")
+    assert "another text" in run("evaluate", "tweets.csv", "site/mine.ttl", status=2).stderr
+
+
+def test_the_server_gives_each_set_its_own_dump():
+    client = make_client(*(f"{n}={EXAMPLE_SETS[0]}" for n in ("my run", "my-run", "vocabulary")))
+    for name in ("my run", "my-run", "vocabulary"):
+        page = BeautifulSoup(client.get(f"/browse/{name}/").text, "html.parser")
+        dump = urljoin(f"/browse/{name}/", page.find("link", type="text/turtle")["href"])
+        assert f'nifcat:name "{name}"' in client.get(dump).text
 
 
 def test_a_long_list_has_every_row_once(here):

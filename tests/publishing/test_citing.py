@@ -69,8 +69,30 @@ def test_a_site_remembers_all_its_metadata_and_takes_new_ones_without_a_set(abou
     nifcat.publish("gold.ttl", to="site", publication=about)
     assert read_site(Path("site")).publication == about
     notice = run("publish", "--to", "site", "--version", "2", "--date", "2025").stderr
-    assert "keeps the doi of version 1.10" in notice
-    assert "(2025). A corpus. Version 2." in read_index().blockquote.text
+    assert "does not inherit the doi 10.5555/12345678" in notice
+    assert read_index().blockquote.text.endswith(f"(2025). A corpus. Version 2. Dataset. {BASE}")
+    run("publish", "--to", "site", "--source", "")
+    assert read_site(Path("site")).publication.source is None
+
+
+@pytest.mark.parametrize(
+    ("written", "address"),
+    [
+        ("A https://www.orcid.org/0000-0002-1825-0097", ORCID),
+        (f"A, ORCID: {ORCID}/", ORCID),
+        (
+            "A <https://isni.org/isni/0000-0002-1825-0097>",
+            "https://isni.org/isni/0000-0002-1825-0097",
+        ),
+    ],
+)
+def test_an_address_after_a_name(written, address):
+    assert nifcat.Publication(creator=written).creators == [("A", address)]
+
+
+def test_the_word_gold_does_not_make_a_gold_standard(example):
+    notice = run("publish", "gold.ttl", f"run-on-gold={SYSTEMS[0]}", "--to", "site").stderr
+    assert "as system output: run-on-gold." in notice
 
 
 def test_options_give_what_the_file_gives(about):

@@ -226,6 +226,24 @@ def test_a_folder_of_the_site_that_leads_elsewhere_is_not_written_to(example):
     assert contents("mine") == contents("site") == {}
 
 
+@pytest.mark.parametrize("is_first_run", [True, False])
+@pytest.mark.parametrize("last", ["gold.ttl", "void.ttl", "site/index.html"])
+def test_the_next_run_finishes_one_that_was_interrupted(example, monkeypatch, is_first_run, last):
+    def replace_and_stop(draft, target):
+        draft.rename(target)
+        if target.match(last):
+            raise KeyboardInterrupt
+
+    if not is_first_run:
+        nifcat.publish(f"gold={SYSTEMS[0]}", to="site")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "replace", replace_and_stop)
+        nifcat.publish(f"gold={SYSTEMS[1]}", to="site")
+    for folder in ("site", "fresh"):
+        nifcat.publish("gold.ttl", to=folder)
+    assert contents("site") == contents("fresh")
+
+
 def test_a_publisher_chooses_the_rules(here):
     save("gold.ttl", FIXTURES["several-categories"][1])
     shape = save("shape.ttl", ":none a sh:NodeShape ; sh:targetClass fel:ProperForm ; sh:in () .")

@@ -91,7 +91,7 @@ def test_queries_that_compare_sets_refuse_what_evaluate_refuses():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["SELECT * { ?s"], "cannot be run"),
+        (["SELECT * { ?s"], "syntax error"),
         (["DELETE WHERE { ?s ?p ?o }"], "starts with SELECT"),
         (["mention"], "--list"),
         (["gone.rq"], "cannot read"),

@@ -377,7 +377,7 @@ def test_a_set_keeps_the_metadata_that_is_not_stated_again(url, example):
     query = "SELECT ?o { GRAPH <urn:nifcat:set:cited/metadata> { ?s ?p ?o } }"
     values = {row["o"] for row in nifcat.Endpoint(url).select(query)}
     run("publish", "--remove", "cited", "--endpoint", url)
-    assert {"Texts: cited", "A library", "CC0-1.0", "Second"} <= values
+    assert {"Texts: cited", "A library", "https://spdx.org/licenses/CC0-1.0", "Second"} <= values
     assert "First" not in values
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nifcat.corpus.carrying import Twin
 from nifcat.corpus.links import NIL, normalize_link
 from nifcat.corpus.model import Annotation, Corpus, Document
-from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER
+from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER, has_plain_id
 from nifcat.corpus.pairing import pair_if_possible
 from nifcat.corpus.vocabulary import Category, Vocabulary
 from nifcat.entities.entity_files import EntityFiles
@@ -90,7 +90,9 @@ class ShownSet:
 
     @property
     def dump(self) -> str:
-        return f"{addresses.make_slug(self.record.name)}.ttl"
+        """A site lists its dumps. The server makes one on request, where no other file lies."""
+        files = (download.file for download in self.record.downloads)
+        return next(files, f"{self.folder}/{addresses.make_slug(self.record.name)}.ttl")
 
     @property
     def sheet(self) -> str:
@@ -152,17 +154,18 @@ class Library:
                 _add_mention(added, sorted(annotations, key=lambda a: a.link))
 
     def _join_documents(self) -> None:
-        """Documents are the same if they pair with one of the first set, or have the same name."""
+        """Documents are the same if they have the same name, or pair with one of the first set."""
         annotated = [shown for shown in self.sets if shown.corpus]
         groups: dict[str, list[ShownDocument]] = defaultdict(list)
         for shown in annotated:
             twins = {} if shown is annotated[0] else _pair_with_first(annotated[0], shown)
             for own in shown.documents:
-                reference, has_same_offsets = twins.get(own.document.iri, (own, False))
-                if own.text is None and has_same_offsets:
-                    own.text = reference.text
-                own.views = groups[reference.name]
+                own.views = groups[twins.get(own.document.iri, own).name]
                 own.views.append(own)
+        for views in groups.values():
+            texts = {view.iri: view.text for view in views if view.text is not None}
+            for view in views:
+                view.text = texts.get(view.iri) if view.text is None else view.text
 
 
 def _add_mention(document: ShownDocument, annotations: list[Annotation]) -> None:
@@ -179,13 +182,17 @@ def _add_mention(document: ShownDocument, annotations: list[Annotation]) -> None
         shown.by_category.setdefault(category, []).append(Mention(document, members))
 
 
-def _pair_with_first(first: ShownSet, other: ShownSet) -> dict[str, tuple[ShownDocument, bool]]:
-    """By the IRI of each of the other's documents: its twin, and whether their offsets agree."""
+def _pair_with_first(first: ShownSet, other: ShownSet) -> dict[str, ShownDocument]:
+    """The twin of each of the other's documents, by IRI, where more than a plain id shows it."""
     assert first.corpus and other.corpus
     by_iri = {shown.document.iri: shown for shown in first.documents}
     with silence_notices():
         twins = pair_if_possible(first.corpus, other.corpus)
-    return {t.source.iri: (by_iri[t.reference.iri], t.carried is t.source) for t in reversed(twins)}
+    return {
+        source.iri: by_iri[reference.iri]
+        for reference, source, *_ in reversed(twins)
+        if (reference.text and source.text) or not has_plain_id(source.iri)
+    }
 
 
 def _split_numbers(name: str) -> list[tuple[int, str]]:

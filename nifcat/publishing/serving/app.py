@@ -116,6 +116,7 @@ class _Views:
 
     def show_page(self, path: str = addresses.INDEX) -> Response:
         """Any file that a static site of these sets would have."""
+        path += addresses.INDEX if path.endswith("/") else ""
         mimetype = _MEDIA_TYPES.get(PurePosixPath(path).suffix)
         if make_text := self._served.pages.files.get(path):
             return Response(make_text(), mimetype=mimetype)

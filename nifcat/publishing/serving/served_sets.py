@@ -1,6 +1,6 @@
 """The sets of one server: in a store for queries, and as pages to browse."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from urllib.parse import quote
 
@@ -14,7 +14,7 @@ from nifcat.publishing.browsing.library import Entity, Library, ShownDocument
 from nifcat.publishing.browsing.pages import Pages
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
-from nifcat.publishing.roles import infer_roles
+from nifcat.publishing.roles import Role, infer_roles
 from nifcat.querying.running import check_comparable, load_store
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import get_local_name, read_value
@@ -26,14 +26,14 @@ BROWSE = "/browse/"
 
 
 class ServedSets:
-    """`wiki` is the Wikipedia of bare titles."""
+    """`wiki` is the Wikipedia of bare titles, and `stated` has the roles that the user gave."""
 
-    def __init__(self, corpora: Sequence[Corpus], wiki: str) -> None:
+    def __init__(self, corpora: Sequence[Corpus], wiki: str, stated: Mapping[str, Role]) -> None:
         self._corpora = corpora
         self._wiki = wiki
         self.vocabulary = corpora[0].vocabulary
         self.store = load_store(corpora)
-        roles = infer_roles(corpora, {})
+        roles = infer_roles(corpora, stated)
         self.datasets = [self._make_dataset(corpus) for corpus in corpora]
         for dataset in self.datasets:
             dataset.role = roles.get(dataset.name)

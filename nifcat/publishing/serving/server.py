@@ -14,6 +14,7 @@ from nifcat.entities.advice import learn_entities
 from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.publishing.roles import state_roles
 from nifcat.publishing.serving.app import create_app
 from nifcat.publishing.serving.limits import Limits
 from nifcat.publishing.serving.origins import OriginPolicy
@@ -33,11 +34,14 @@ def serve(
     port: int = 8000,
     limits: Limits | None = None,
     allow_origins: Collection[str] = (),
+    gold: Collection[str] = (),
+    systems: Collection[str] = (),
     **options: Unpack[EntityOptions],
 ) -> None:
     """Serve a read-only SPARQL endpoint at `/sparql`, until interrupted.
 
     It answers no other web page than its own and those from the `allow_origins`, which may be `*`.
+    `gold` and `systems` name the sets that are gold standards and system output, as in `publish`.
 
     Unlike the other functions, this one forks even without `allow_speedups`, so it needs Linux or
     macOS. Each query has a process of its own, so that a slow one can be stopped.
@@ -54,7 +58,8 @@ def serve(
             corpora = read_located(locate_all(sets, read_options), read_options, "first")
             knowledge = learn_entities(corpora, files, read_options)
             corpora = list(map(knowledge.describe, corpora))
-            served = ServedSets(corpora, start_reading(read_options).wiki)
+            roles = state_roles(gold, systems, [corpus.name for corpus in corpora])
+            served = ServedSets(corpora, start_reading(read_options).wiki, roles)
         with start_query_pool(served.store, limits) as run:
             app = create_app(served, run, limits, origins)
             url_host = f"[{host}]" if listener.family == socket.AF_INET6 else host
