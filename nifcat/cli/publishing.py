@@ -116,8 +116,10 @@ def publish(
     if to and graphs:
         say(f"Published {', '.join(graphs)} to {to}. Open {to}/index.html.")
     if store:
-        for name, graph in graphs.items():
-            say(f"Published {name} to {store} as <{graph}>.")
+        from nifcat.corpus.naming import read_set_name  # It would slow down --help.
+
+        for graph in graphs.values():
+            say(f"Published {read_set_name(graph)} to {store} as <{graph}>.")
 
 
 @click.command()

@@ -236,6 +236,8 @@ class Corpus:
     """How often the reader made each kind of repair."""
     omits_empty_documents: bool = False
     """Whether its format cannot list a document that has no mention, as neleval's cannot."""
+    has_predictions: bool = field(default=False, compare=False)
+    """Whether its file calls the annotations that were read predictions."""
     base: str | None = field(default=None, compare=False)
     """What the IRIs that are minted for it start with, if it is published under a base."""
 
@@ -304,6 +306,12 @@ class Corpus:
             for predicate, value in reversed(statements)
             if predicate == LABEL
         }
+
+    def collect_types(self) -> set[str]:
+        """The entity types of its annotations, and of its spans that have no link."""
+        statements = (s for d in self.documents for span in d.segments for s in span.statements)
+        of_segments = {read_value(value) for predicate, value in statements if predicate == CLASS}
+        return of_segments.union(*{annotation.types for annotation in self.annotations()})
 
     def find_entity(self, link: str) -> str:
         """The entity by which one of its links is compared."""

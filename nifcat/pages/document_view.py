@@ -11,23 +11,17 @@ from typing import Literal, NamedTuple
 
 from nifcat.corpus.model import Annotation, Document
 from nifcat.corpus.ranking import rank_links
+from nifcat.pages.links import Link
 
 DEEPEST = 8
 """How many mentions are marked on one word. Any further ones are only in the table."""
-
-
-class Link(NamedTuple):
-    """Words on a page, and the address that they lead to, if any."""
-
-    label: str
-    href: str | None = None
 
 
 class ShownAnnotation(NamedTuple):
     id: str
     """Its fragment in the address of the page."""
     entity: Link
-    categories: Sequence[Link]
+    categories: tuple[Link, ...]
     remarks: Sequence[str]
     """Whatever else there is to say, such as a confidence."""
 

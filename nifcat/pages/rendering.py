@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from nifcat.pages.links import format_links
 from nifcat.rdf.namespaces import abbreviate
 from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.feedback import pluralize
@@ -26,6 +27,7 @@ def _get_environment() -> Environment:
     )
     environment.filters |= {
         "counted": pluralize,
+        "links": format_links,
         "local_name": get_local_name,
         "prefixed": abbreviate,
         "thousands": "{:,}".format,

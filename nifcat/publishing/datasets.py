@@ -1,7 +1,7 @@
 """Getting sets ready to publish: named, paired, validated and turned into Turtle."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -60,6 +60,7 @@ class Dataset:
     corpus: Corpus | None = None
     statistics: Statistics | None = None
     validation: Validation | None = None
+    ignored_rules: Collection[str] = ()
     role: Role | None = None
     twins: list[Twin] = field(default_factory=list)
     """How its documents pair with those of the first set."""
@@ -106,6 +107,7 @@ class Dataset:
             },
             suggestions=self.corpus.suggestions,
             violations=self.validation.count("violation") if self.validation else None,
+            ignored_rules=sorted(set(self.ignored_rules)),
             broken_rules=_describe_broken_rules(self.validation) if self.validation else [],
         )
 
@@ -153,6 +155,7 @@ def _prepare_set(
         corpus=corpus,
         statistics=stats(corpus)[0],
         validation=validation,
+        ignored_rules=checks.ignore,
         twins=[] if original is first else pair_if_possible(first, original),
     )
 

@@ -146,6 +146,7 @@ class _Catalogue:
             categories={c: int(self._require(p, "nifcat:mentions")) for c, p in by_class.items()},
             suggestions=int(self._get(dataset, "nifcat:suggestions") or 0),
             violations=int(self._require(dataset, "nifcat:violations")),
+            ignored_rules=self._list(dataset, "nifcat:ignoredRule"),
             broken_rules=self._list(dataset, "nifcat:brokenRule"),
         )
 

@@ -1,7 +1,8 @@
 """Rewrite rules, by which a host sends a client that asks for RDF from a page to its dump."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
@@ -22,8 +23,8 @@ class _Rule(NamedTuple):
     file: str
 
 
-def format_rewrite_rules(library: Library, base: str | None) -> dict[str, str]:
-    """The text of a file of rules for each of Apache and nginx, by its name."""
+def list_rewrite_rules(library: Library, base: str | None) -> dict[str, Callable[[], str]]:
+    """What makes the text of a file of rules for each of Apache and nginx, by its name."""
     if not (base and is_web_address(base)):
         return {}
     rules = [_Rule("", CATALOGUE), _Rule(r"vocabulary\.html", "vocabulary.ttl")]
@@ -32,7 +33,7 @@ def format_rewrite_rules(library: Library, base: str | None) -> dict[str, str]:
     rules += _cover_documents(library, base)
     root = unquote(urlsplit(base).path)
     redirects = [(rule.pattern, quote(root + rule.file)) for rule in rules]
-    return {name: render(name, redirects=redirects, root=_escape(root)) for name in _FILES}
+    return {name: partial(render, name, redirects=redirects, root=_escape(root)) for name in _FILES}
 
 
 def _cover_documents(library: Library, base: str) -> Iterator[_Rule]:

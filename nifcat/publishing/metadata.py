@@ -135,6 +135,8 @@ def _state_contents(contents: Contents) -> Iterator[str]:
         yield f"nifcat:suggestions {contents.suggestions}"
     if contents.violations:
         yield 'rdfs:comment "Published by force, although it fails validation."@en'
+    for rule in contents.ignored_rules:
+        yield f"nifcat:ignoredRule {format_literal(rule)}"
     for rule in contents.broken_rules:
         yield f"nifcat:brokenRule {format_literal(rule)}"
     yield f"nifcat:documents {contents.documents}"

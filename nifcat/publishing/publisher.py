@@ -67,8 +67,8 @@ def publish(
         listed = site.sort([*kept, *datasets]) if site else datasets
         corpora = [dataset.corpus for dataset in listed if dataset.corpus]
         known = _find_earlier_roles(site, store, for_store)
-        known |= state_roles(gold, systems, [corpus.name for corpus in corpora])
-        roles = infer_roles(corpora, known)
+        known |= state_roles(gold, systems, corpora)
+        roles = infer_roles(corpora, known, [d.corpus for d in datasets if d.corpus])
         for dataset in (*listed, *for_store):
             dataset.role = roles.get(dataset.name)
         if site:

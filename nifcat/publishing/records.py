@@ -33,6 +33,8 @@ class Contents:
     suggestions: int
     violations: int | None
     """None if it was not validated."""
+    ignored_rules: list[str] = field(default_factory=list)
+    """The rules that the publisher left out of the validation."""
     broken_rules: list[str] = field(default_factory=list)
     """Each rule that it violates, with a count."""
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 
-from nifcat.corpus.model import Corpus, Document
-from nifcat.corpus.naming import has_plain_id
+from nifcat.corpus.model import Corpus
+from nifcat.corpus.pairing import pair_if_possible
 from nifcat.rdf.namespaces import expand_term
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import notify
+from nifcat.runtime.feedback import notify, silence_notices
 
 _GOLD = "gold"
 _GENERATED_BY = expand_term("prov:wasGeneratedBy")
@@ -23,33 +23,40 @@ class Role(Enum):
 
 
 def state_roles(
-    gold: Collection[str], systems: Collection[str], names: Collection[str]
+    gold: Collection[str], systems: Collection[str], corpora: Sequence[Corpus]
 ) -> dict[str, Role]:
-    """The roles that the user gave to some of the sets with these `names`."""
+    """The roles that the user gave to some of the sets, by name."""
     gold, systems = ([one] if isinstance(one, str) else one for one in (gold, systems))
+    names = [corpus.name for corpus in corpora]
     if both := set(gold) & set(systems):
         raise SettingError(f"{min(both)} cannot be both a gold standard and system output.")
     if unknown := {*gold, *systems}.difference(names):
         raise SettingError(f"no set is called {min(unknown)}. There are {', '.join(names)}.")
+    for corpus in corpora:
+        if corpus.name in gold and corpus.has_predictions:
+            raise SettingError(
+                f"{corpus.name} is no gold standard, as its predictions were read. "
+                "For the labels of such a file, give it as gold=PATH."
+            )
     return dict.fromkeys(gold, Role.GOLD) | dict.fromkeys(systems, Role.SYSTEM)
 
 
-def infer_roles(corpora: Sequence[Corpus], known: Mapping[str, Role]) -> dict[str, Role]:
+def infer_roles(
+    corpora: Sequence[Corpus], known: Mapping[str, Role], given: Sequence[Corpus]
+) -> dict[str, Role]:
     """The `known` roles, and those that the sets show. A set that shows none is left out.
 
-    A set that shows nothing by itself is system output if it annotates an earlier set's documents.
+    `given` are those of the sets that this command names, where a gold standard comes first.
     """
     roles = {c.name: role for c in corpora if (role := known.get(c.name) or _find_own_role(c))}
-    first_users: dict[str, str] = {}
+    if len(given) > 1 and given[0].name not in roles:
+        first, *later = given
+        if any(roles.get(c.name) is not Role.GOLD and _share_documents(first, c) for c in later):
+            roles[first.name] = Role.GOLD
+    golds = [corpus for corpus in corpora if roles.get(corpus.name) is Role.GOLD]
     for corpus in corpora:
-        signs = {sign for document in corpus.documents for sign in _list_signs(document)}
-        earlier = next((first_users[sign] for sign in sorted(signs & first_users.keys())), None)
-        may_be_system = roles.get(corpus.name) is not Role.GOLD
-        if earlier and may_be_system and roles.get(earlier) is not Role.SYSTEM:
-            roles |= {earlier: Role.GOLD, corpus.name: Role.SYSTEM}
-        for document in corpus.documents:
-            for sign in (*_list_signs(document), document.iri):
-                first_users.setdefault(sign, corpus.name)
+        if corpus.name not in roles and any(_share_documents(gold, corpus) for gold in golds):
+            roles[corpus.name] = Role.SYSTEM
     return roles
 
 
@@ -60,12 +67,18 @@ def announce_roles(roles: Mapping[str, Role], guessed: Sequence[str]) -> None:
         (Role.SYSTEM, "Marked as system output", "If that is wrong, pass --gold NAME."),
         (None, "Marked as neither gold nor system output", "Pass --gold NAME or --system NAME."),
     ):
-        if names := [name for name in guessed if roles.get(name) is role and name != _GOLD]:
+        if names := [
+            name
+            for name in guessed
+            if roles.get(name) is role and (name, role) != (_GOLD, Role.GOLD)
+        ]:
             notify(f"{words}: {', '.join(names)}. {remedy}")
 
 
 def _find_own_role(corpus: Corpus) -> Role | None:
-    if corpus.name == _GOLD:
+    if corpus.has_predictions:
+        return Role.SYSTEM
+    if corpus.name == _GOLD or corpus.name.endswith(".benchmark"):
         return Role.GOLD
     about = corpus.descriptions.get(f"<{corpus.iri}>", ())
     was_generated = any(predicate == _GENERATED_BY for predicate, _ in about)
@@ -75,8 +88,6 @@ def _find_own_role(corpus: Corpus) -> Role | None:
     return Role.SYSTEM if was_generated or has_confidences else None
 
 
-def _list_signs(document: Document) -> list[str]:
-    """What shows that another set has this document. A plain id does only if there is no text."""
-    if not document.text:
-        return [document.iri]
-    return [document.text] if has_plain_id(document.iri) else [document.text, document.iri]
+def _share_documents(gold: Corpus, other: Corpus) -> bool:
+    with silence_notices():
+        return bool(pair_if_possible(gold, other))

@@ -1,6 +1,6 @@
 """A static site: dumps, their metadata, and pages, in a folder that can be hosted as it is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -17,14 +17,14 @@ from nifcat.publishing.browsing.library import Library
 from nifcat.publishing.browsing.pages import Pages
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.earlier_metadata import EarlierSite
-from nifcat.publishing.hosting import format_rewrite_rules
+from nifcat.publishing.hosting import list_rewrite_rules
 from nifcat.publishing.publication import Publication
 from nifcat.publishing.records import Download, Record
 from nifcat.publishing.site_folder import SiteFolder, update_folder
 from nifcat.rdf import turtle
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError, SettingError
-from nifcat.runtime.feedback import notify, silence_notices, track
+from nifcat.runtime.feedback import notify, silence_notices, track_step
 
 _TRUE_OF_EVERY_SET = ("base", "license", "creator")
 _TRUE_OF_ONE_VERSION = ("date", "doi", "citation")
@@ -95,15 +95,8 @@ class Site:
                 records[dataset.name] = self._add_dumps(folder, dataset, publication, had)
             listed = [records[dataset.name] for dataset in self.sort([*kept, *datasets])]
             library = Library(listed, [*kept, *datasets], vocabulary)
-            files = Pages(library, publication).files
-            render_index = files.pop(addresses.INDEX)
-            for name, make_text in track("Writing pages", files.items(), len(files)):
-                folder.add_text(name, make_text())
-            for name, text in format_rewrite_rules(library, publication.base).items():
-                folder.add_text(name, text)
-            # These come last, so that they are not in place before the files that they describe.
-            folder.add_text(metadata.CATALOGUE, metadata.describe_site(publication, listed, None))
-            folder.add_text(addresses.INDEX, render_index())
+            with track_step("Writing pages"):
+                folder.add_texts(_list_files(library, publication))
         _announce_unpaired(datasets, kept)
 
     def _check_kept(self, record: Record, publication: Publication, vocabulary: Vocabulary) -> None:
@@ -145,6 +138,16 @@ class Site:
             write = partial(turtle.write, pieces, syntax=syntax, graph=dataset.iri)
             downloads.append(Download(name, syntax.media_type, *folder.add(name, write)))
         return dataset.make_record(turtle.count_triples(pieces), downloads)
+
+
+def _list_files(library: Library, publication: Publication) -> dict[str, Callable[[], str]]:
+    """What makes each file other than the dumps, in the order in which they are put in place."""
+    files = Pages(library, publication).files | list_rewrite_rules(library, publication.base)
+    # These two come last, so that they are not there before the files that they describe.
+    records = [shown.record for shown in library.sets]
+    files[metadata.CATALOGUE] = partial(metadata.describe_site, publication, records, None)
+    files[addresses.INDEX] = files.pop(addresses.INDEX)
+    return files
 
 
 def _announce_unpaired(datasets: Sequence[Dataset], kept: Sequence[Dataset]) -> None:

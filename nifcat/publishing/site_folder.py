@@ -3,7 +3,7 @@
 It knows them by the manifest, which lists each file with its checksum as `sha256sum` does.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -14,6 +14,7 @@ from nifcat.formats.writing import compress_by_name
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError
 from nifcat.runtime.feedback import notify
+from nifcat.runtime.parallel import map_in_two_processes
 
 MANIFEST = "SHA256SUMS"
 
@@ -34,26 +35,33 @@ class SiteFolder:
         self._inputs = {file.resolve() for file in inputs}
         self._earlier = earlier
         self._draft_folder = drafts
-        self._drafts: dict[str, Path] = {}
-        """The draft of each file that is new or has changed, by its name on the site."""
+        self._changed: list[str] = []
+        """The files that are new or have changed, in the order in which they are put in place."""
         self._checksums: dict[str, str] = {}
         self._checked_folders = {path}
 
     def add(self, name: str, write: Callable[[IO[bytes]], object]) -> WrittenFile:
         """Draft a file, which `write` fills. It is gzipped if its name ends in `.gz`."""
-        draft = self._make_draft(name)
+        draft = self._locate_draft(name)
         with draft.open("wb") as file, compress_by_name(file, name) as out:
             write(out)
         checksum = hash_file(draft)
-        if not self._is_up_to_date(name, checksum):
-            self._drafts[name] = draft
+        self._record(name, checksum, self._needs_writing(name, checksum))
         return WrittenFile(draft.stat().st_size, checksum)
 
-    def add_text(self, name: str, text: str) -> None:
-        content = text.encode()
-        if not self._is_up_to_date(name, sha256(content).hexdigest()):
-            self._drafts[name] = self._make_draft(name)
-            self._drafts[name].write_bytes(content)
+    def add_texts(self, files: Mapping[str, Callable[[], str]]) -> None:
+        """Draft files by their names, each with the text that its function makes."""
+
+        def draft(name: str) -> tuple[str, bool]:
+            content = files[name]().encode()
+            checksum = sha256(content).hexdigest()
+            if is_changed := self._needs_writing(name, checksum):
+                self._locate_draft(name).write_bytes(content)
+            return checksum, is_changed
+
+        drafted = map_in_two_processes(draft, list(files), [1] * len(files))
+        for name, (checksum, is_changed) in zip(files, drafted, strict=True):
+            self._record(name, checksum, is_changed)
 
     def keep(self, name: str, checksum: str) -> None:
         """Leave a file of the earlier run as it is."""
@@ -65,9 +73,9 @@ class SiteFolder:
         # Until all is in place, the manifest vouches for the old files and the new ones alike.
         # The next run can then finish the work, if this one is interrupted.
         self._write_manifest(self._earlier | final)
-        for name, draft in self._drafts.items():
+        for name in self._changed:
             (self._path / name).parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(self._path / name)
+            self._locate_draft(name).replace(self._path / name)
         self._remove_stale_files()
         self._write_manifest(final)
 
@@ -88,22 +96,26 @@ class SiteFolder:
                     (inside / folder).rmdir()
 
     def _write_manifest(self, manifest: Manifest) -> None:
-        draft = self._make_draft(MANIFEST)
+        draft = self._locate_draft(MANIFEST)
         draft.write_bytes("".join(f"{sha}  {name}\n" for name, sha in sorted(manifest)).encode())
         draft.replace(self._path / MANIFEST)
 
-    def _make_draft(self, name: str) -> Path:
+    def _locate_draft(self, name: str) -> Path:
         return self._draft_folder / sha256(name.encode()).hexdigest()
 
-    def _is_up_to_date(self, name: str, checksum: str) -> bool:
-        """Record a file's checksum, and refuse to replace anything that is not nifcat's own."""
-        target = self._path / name
+    def _record(self, name: str, checksum: str, is_changed: bool) -> None:
         self._checksums[name] = checksum
+        if is_changed:
+            self._changed.append(name)
+
+    def _needs_writing(self, name: str, checksum: str) -> bool:
+        """Whether the site lacks this content. It refuses to replace what is not nifcat's own."""
+        target = self._path / name
         self._check_folder(target.parent)
         if target.is_symlink() or (target.exists() and not target.is_file()):
             raise OutputError(f"{target} is not a plain file. Publish to another folder.")
         if not target.exists():
-            return False
+            return True
         present = hash_file(target)
         if target.resolve() in self._inputs:
             raise OutputError(
@@ -114,7 +126,7 @@ class SiteFolder:
             raise OutputError(
                 f"{target} was not written by nifcat, or was edited. Move it away first."
             )
-        return present == checksum
+        return present != checksum
 
     def _check_folder(self, folder: Path) -> None:
         if folder not in self._checked_folders:

@@ -62,6 +62,9 @@ class _Request:
     def choose_gold(self, names: list[str], default: str) -> int:
         """The index of the gold standard among the sets. The text then names it."""
         gold = self.bind.get("gold") or default
+        versions = [name for name in names if name.startswith(f"{gold}@")]
+        if gold not in names and len(versions) == 1:
+            gold = versions[0]
         if gold not in names or len(names) < 2:
             raise SettingError(
                 f"this query needs a gold standard called {gold}, and at least one system."

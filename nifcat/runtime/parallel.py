@@ -52,9 +52,11 @@ def _is_safe_to_fork() -> bool:
 def _split_evenly(costs: Sequence[int]) -> tuple[list[int], list[int]]:
     """Deal the indexes into two shares: the costliest first, each to the lighter share."""
     shares: tuple[list[int], list[int]] = ([], [])
+    totals = [0, 0]
     for index in sorted(range(len(costs)), key=costs.__getitem__, reverse=True):
-        lighter = min(shares, key=lambda share: sum(costs[taken] for taken in share))
-        lighter.append(index)
+        lighter = totals.index(min(totals))
+        shares[lighter].append(index)
+        totals[lighter] += costs[index]
     return shares
 
 

@@ -12,7 +12,7 @@ from nifcat.runtime.network import redact_url
 from nifcat.runtime.retries import TransientError
 from nifcat.sparql.answers import Answer
 from nifcat.sparql.connection import Connection
-from nifcat.sparql.syntax import split_query
+from nifcat.sparql.syntax import list_dataset, split_query
 
 
 class _ConnectedWrapper(SPARQLWrapper.SPARQLWrapper):
@@ -77,6 +77,9 @@ class QueryClient:
         for graph in graphs:
             wrapper.addParameter("default-graph-uri", graph)
             wrapper.addParameter("named-graph-uri", graph)
+        # Oxigraph with --union-default-graph ignores FROM, but obeys these parameters.
+        for parameter, graph in () if graphs else list_dataset(query):
+            wrapper.addParameter(parameter, graph)
         # SPARQLWrapper's own Accept headers also allow formats that nifcat does not read.
         if split_query(query).gives_triples:
             wrapper.addCustomHttpHeader("Accept", "application/n-triples, text/turtle;q=0.9")

@@ -10,6 +10,7 @@ _GAP = r"(?:\s|#[^\n]*+)*+"
 _DECLARATION = rf"(?:BASE|PREFIX{_GAP}[^\s:]*:){_GAP}<[^>]*>"
 _PROLOGUE = re.compile(rf"(?:{_GAP}{_DECLARATION})*+{_GAP}", re.IGNORECASE)
 _FROM_CLAUSE = re.compile(r"(?<![\w?$])FROM\s+(?:NAMED\s+)?(?:<[^>]*>|[^\s{]+)", re.IGNORECASE)
+_FROM_ADDRESS = re.compile(r"FROM\s*(NAMED\s*)?<([a-z][\w+.-]*:[^>]*)>", re.IGNORECASE)
 _NOT_CODE = re.compile(
     "|".join(
         [
@@ -79,3 +80,14 @@ def split_dataset(body: str) -> tuple[str, str]:
     brace = mask_literals(body).find("{")
     head, pattern = body[:brace], body[brace:]
     return " ".join(_FROM_CLAUSE.findall(head)), _FROM_CLAUSE.sub(" ", head) + pattern
+
+
+def list_dataset(query: str) -> list[tuple[str, str]]:
+    """The FROM clauses as parameters of the protocol, if they all give absolute IRIs."""
+    code, parameters = mask_literals(query), []
+    for keyword in re.finditer(r"(?<![\w?$:])FROM(?![\w:])", code, re.IGNORECASE):
+        clause = _FROM_ADDRESS.match(query, keyword.start())
+        if not clause:
+            return []
+        parameters.append(("named-graph-uri" if clause[1] else "default-graph-uri", clause[2]))
+    return parameters

@@ -126,8 +126,9 @@ def test_every_minted_iri_leads_to_a_page_and_the_page_to_its_rdf(example):
                 if fragment.startswith(("char=", "type=")):
                     assert page.find(id=fragment), iri
                 if page and address != base and file.stem != "void":
-                    rdf = urljoin(final, page.find("link", type="text/turtle")["href"])
-                    assert f"<{address}" in requests.get(rdf).text, iri
+                    links = page.find_all("link", type="text/turtle")
+                    dumps = (requests.get(urljoin(final, link["href"])).text for link in links)
+                    assert any(f"<{iri}>" in dump for dump in dumps), iri
 
 
 def test_two_sheets_under_two_bases_share_no_iri(here):

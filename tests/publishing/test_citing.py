@@ -146,12 +146,38 @@ def test_a_set_on_the_documents_of_an_earlier_one_is_system_output(example):
     assert list_roles() == {"train": "GOLD", "test": None, "mine": "SYSTEM"}
 
 
+def test_real_benchmarks_and_their_systems_are_told_apart(data, here):
+    run("publish", f"rel={data}/formats/kore50.rel.jsonl", "--to", "site")
+    run("publish", data / "formats/kore50.benchmark.jsonl", "--to", "site")
+    hipe = data / "benchmarks/hipe"
+    sets = [
+        f"ajmc={hipe}/gold/ajmc-en.tsv.gz",
+        f"team={hipe}/systems/team2-bundle1-1/ajmc-en.tsv.gz",
+    ]
+    run("publish", *sets, "--to", "site")
+    assert list(list_roles().values()) == ["SYSTEM", "GOLD", "GOLD", "SYSTEM"]
+    pages = list(Path("site/ajmc/doc").glob("*/index.html"))
+    assert [">team</a>" in page.read_text("utf-8") for page in pages] == [True] * 13
+    run("publish", sets[0], "--to", "based", "--base", BASE)
+    assert "urn:nifcat:type" not in Path("based/ajmc.ttl").read_text("utf-8")
+    assert nifcat.read("based/ajmc.ttl").collect_types() == nifcat.read(sets[0]).collect_types()
+    wrong = [f"labels={data}/formats/kore50.rel.jsonl", "--gold", "labels"]
+    assert "gold=PATH" in run("publish", *wrong, "--to", "site", status=2).stderr
+
+
+def test_the_index_names_the_rules_that_were_not_checked(example):
+    run("publish", "gold.ttl", "--to", "site", "--ignore", "several-categories")
+    run("publish", SYSTEMS[0], "--to", "site")
+    assert "not checked against these rules: several-categories." in read_index().text
+
+
 def test_two_versions_of_a_set_live_in_one_store(about, store):
     graphs = nifcat.publish("gold.ttl", SYSTEMS[0], endpoint=store, publication=about)
     kept = fetch_publication(nifcat.Endpoint(store), graphs["gold"], "gold")
     assert set(kept.creators) == set(about.creators)
     assert (kept.title, kept.date, kept.doi) == (about.title, about.date, about.doi)
     assert nifcat.stats("gold", endpoint=store)[0].annotations == 50
+    assert nifcat.query("scores", endpoint=store).rows
     shorter = nifcat.read("gold.ttl")
     shorter.documents.pop()
     nifcat.publish(shorter, endpoint=store, publication=nifcat.Publication(base=BASE, version="2"))

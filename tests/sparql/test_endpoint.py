@@ -20,9 +20,9 @@ from nifcat.publishing import store_lock, upload
 from nifcat.querying.answer_formats import format_value
 from nifcat.runtime import retries
 from nifcat.sparql.endpoint import find_write_urls
-from tests.support.basics import SYSTEMS, counts, expected_counts, run, run_json, save
+from tests.support.basics import SYSTEMS, counts, expected_counts, needs, run, run_json, save
 from tests.support.corpora import generate
-from tests.support.servers import CREDENTIALS, http_server
+from tests.support.servers import CREDENTIALS, PROGRAMS, http_server, triplestore
 from tests.validation.rule_fixtures import FIXTURES
 
 
@@ -403,3 +403,12 @@ def test_stated_degrees_on_the_server(url, example):
     here = nifcat.evaluate(merged, SYSTEMS[0], settings=settings)
     there = nifcat.evaluate("merged", "Namely", settings=settings, endpoint=url)
     assert there.fuzzy[0].recall == pytest.approx(here.fuzzy[0].recall)
+
+
+def test_a_store_that_unites_its_graphs_still_checks_and_queries_one_set(example):
+    needs(PROGRAMS["oxigraph"], "oxigraph is not installed")
+    with triplestore("oxigraph", "--union-default-graph") as url:
+        nifcat.publish("gold.ttl", *SYSTEMS, endpoint=url)
+        assert nifcat.validate("gold", endpoint=url).findings == []
+        own = "SELECT ?a FROM <urn:nifcat:set:Namely> { ?a a nifcat:Annotation }"
+        assert len(nifcat.query(own, endpoint=url).rows) == 18

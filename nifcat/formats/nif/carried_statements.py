@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from nifcat.corpus.model import Corpus
 from nifcat.formats.nif.names import Names
 from nifcat.rdf import turtle
+from nifcat.rdf.namespaces import CLASS
 from nifcat.rdf.terms import Statement
 
 
@@ -15,6 +16,7 @@ class CarriedStatements:
         self._corpus = corpus
         self._blank_name = f"<{corpus.iri}/.well-known/genid/{{}}>" if name_blanks else "_:b{}"
         self._new_names = _find_new_names(corpus, names)
+        self._name_type = names.name_type
         self._blank_labels: dict[str, str] = {}
         self._blanks_in_order: list[str] = []
 
@@ -24,7 +26,7 @@ class CarriedStatements:
             predicate, value = statement
             return predicate, "" if value[0] == "_" else value
 
-        distinct = dict.fromkeys((p, self._new_names.get(value, value)) for p, value in statements)
+        distinct = dict.fromkeys((p, self._rename(p, value)) for p, value in statements)
         ordered = sorted(distinct, key=make_sort_key)
         return turtle.format_properties((p, self._label(value)) for p, value in ordered)
 
@@ -43,6 +45,11 @@ class CarriedStatements:
             if subject in descriptions:
                 clauses = self.format_clauses(descriptions[subject])
                 yield turtle.format_block(self._blank_labels[subject], clauses)
+
+    def _rename(self, predicate: str, value: str) -> str:
+        if predicate == CLASS and value[0] == "<":
+            return f"<{self._name_type(value[1:-1])}>"
+        return self._new_names.get(value, value)
 
     def _label(self, term: str) -> str:
         if not term.startswith("_"):

@@ -244,6 +244,14 @@ def _restore_types(corpus: Corpus, base: str) -> None:
 
     for annotation in corpus.annotations():
         annotation.types = restore(annotation.types)
+    for segment in (s for d in corpus.documents for s in d.segments if s.has_entity_type):
+        segment.statements = tuple(
+            (
+                predicate,
+                value.replace(f"<{minted}", f"<{TYPES}", 1) if predicate == ns.CLASS else value,
+            )
+            for predicate, value in segment.statements
+        )
 
 
 def _make_segment(span: _SpanNode, claim: Claim, offsets: Span) -> Segment:

@@ -16,9 +16,11 @@ VOCABULARY = "vocabulary.html"
 STYLE = "style.css"
 ENTITY_FOLDER = "entity"
 
-_RESERVED = re.compile(
-    rf"vocabulary|shapes|void|sha256sums|{DOCUMENT_FOLDER}|{ENTITY_FOLDER}"
-    r"|.*\.(html|css|conf|ttl|nq|gz)"
+_DUMP_ENDINGS = (".ttl", ".nq", ".ttl.gz", ".nq.gz")
+_OWN_FILES = (
+    *(INDEX, VOCABULARY, STYLE, DOCUMENT_FOLDER, ENTITY_FOLDER),
+    *("vocabulary.ttl", "shapes.ttl", "void.ttl", "sha256sums"),
+    *("rewrite-apache.conf", "rewrite-nginx.conf"),
 )
 _FOLDER_NAME = re.compile(r'(?![. ])[^\x00-\x1f/\\:*?"<>|]{1,100}(?<![. ])')
 
@@ -30,17 +32,20 @@ def make_slug(name: str) -> str:
 
 def check_names(names: Sequence[str], base: str | None) -> None:
     """Refuse sets whose files would be in each other's way, or whose IRIs could not resolve."""
-    taken = set()
+    owners = dict.fromkeys(_OWN_FILES, "for itself")
     for name in names:
-        slug = make_slug(name)
-        if slug.casefold() in taken or _RESERVED.fullmatch(slug.casefold()):
-            raise SettingError(f"the site needs the name {slug}. Use NAME=PATH for that set.")
+        for file in (name_folder(name), *(make_slug(name) + ending for ending in _DUMP_ENDINGS)):
+            # Many disks do not tell capitals from small letters.
+            if owner := owners.get(file.casefold()):
+                raise SettingError(
+                    f"the site needs the name {file} {owner}. Give {name} another with NAME=PATH."
+                )
+            owners[file.casefold()] = f"for the set {name}"
         if base and not _FOLDER_NAME.fullmatch(name):
             raise SettingError(
                 f"{name!r} cannot be the name of a folder, so its IRI would lead to no page. "
                 "Use NAME=PATH for that set."
             )
-        taken.add(slug.casefold())
 
 
 def name_folder(set_name: str) -> str:

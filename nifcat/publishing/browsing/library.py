@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from nifcat.corpus.carrying import Twin
@@ -52,7 +53,7 @@ class ShownDocument:
     views: list["ShownDocument"] = field(default_factory=list)
     """The same document in every set that has it, this one included."""
 
-    @property
+    @cached_property
     def path(self) -> str:
         return f"{self.set.folder}/{DOCUMENT_FOLDER}/{self.name}/{addresses.INDEX}"
 
@@ -60,7 +61,7 @@ class ShownDocument:
     def corpus(self) -> str:
         return self.document.corpus or self.set.record.name
 
-    @property
+    @cached_property
     def title(self) -> str:
         titles = (value for predicate, value in self.document.statements if predicate == TITLE)
         written = self.document.id.replace(BY_LINE, "line ").removeprefix(DOCUMENTS)
@@ -160,8 +161,11 @@ class Library:
         for shown in annotated:
             twins = {} if shown is annotated[0] else _pair_with_first(annotated[0], shown)
             for own in shown.documents:
-                own.views = groups[twins.get(own.document.iri, own).name]
-                own.views.append(own)
+                # A system may have run several of the first set's documents together.
+                names = [twin.name for twin in twins.get(own.document.iri, [own])]
+                for name in names:
+                    groups[name].append(own)
+                own.views = groups[names[0]]
         for views in groups.values():
             texts = {view.iri: view.text for view in views if view.text is not None}
             for view in views:
@@ -182,17 +186,17 @@ def _add_mention(document: ShownDocument, annotations: list[Annotation]) -> None
         shown.by_category.setdefault(category, []).append(Mention(document, members))
 
 
-def _pair_with_first(first: ShownSet, other: ShownSet) -> dict[str, ShownDocument]:
-    """The twin of each of the other's documents, by IRI, where more than a plain id shows it."""
+def _pair_with_first(first: ShownSet, other: ShownSet) -> dict[str, list[ShownDocument]]:
+    """The twins of each of the other's documents, by IRI, where more than a plain id shows it."""
     assert first.corpus and other.corpus
     by_iri = {shown.document.iri: shown for shown in first.documents}
     with silence_notices():
         twins = pair_if_possible(first.corpus, other.corpus)
-    return {
-        source.iri: by_iri[reference.iri]
-        for reference, source, *_ in reversed(twins)
-        if (reference.text and source.text) or not has_plain_id(source.iri)
-    }
+    found = defaultdict(list)
+    for reference, source, *_ in twins:
+        if (reference.text and source.text) or not has_plain_id(source.iri):
+            found[source.iri].append(by_iri[reference.iri])
+    return found
 
 
 def _split_numbers(name: str) -> list[tuple[int, str]]:

@@ -4,7 +4,7 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from nifcat.corpus.model import Corpus
@@ -17,6 +17,7 @@ from nifcat.publishing.browsing import addresses
 from nifcat.publishing.browsing.library import Library, ShownDocument, ShownSet
 from nifcat.publishing.browsing.schema_org import describe_for_search
 from nifcat.publishing.browsing.wording import Wording
+from nifcat.publishing.metadata import CATALOGUE
 from nifcat.publishing.publication import Publication
 from nifcat.validation.rules import read_shapes_text
 
@@ -44,6 +45,7 @@ class Pages:
         self._library = library
         self._publication = publication
         self._query_page = query_page
+        self._find_wording = cache(partial(Wording, vocabulary=library.vocabulary))
         self.files: dict[str, Callable[[], str]] = {
             addresses.INDEX: self._render_index,
             addresses.STYLE: partial(render, "browsing.css"),
@@ -55,12 +57,19 @@ class Pages:
         for shown in library.sets:
             self._add_set(shown)
         for entity in library.entities.values():
-            sets = Counter(mention.document.set for mention in entity.mentions)
-            self._add_list(entity.path, "entity.html", entity.mentions, entity=entity, sets=sets)
+            counts = Counter(mention.document.set for mention in entity.mentions)
+            self._add_list(
+                entity.path,
+                "entity.html",
+                entity.mentions,
+                entity=entity,
+                counts=counts,
+                about=list(counts),
+            )
         self._add_shared_documents()
 
     def _render(self, path: str, template: str, **values: object) -> str:
-        wording = Wording(addresses.find_root(path), self._library.vocabulary)
+        wording = self._find_wording(addresses.find_root(path))
         return render(
             template,
             href=wording.href,
@@ -89,13 +98,13 @@ class Pages:
         for shown in sets:
             for name in shown.by_corpus:
                 corpora[name].append(shown)
-        annotations = (a for shown in sets if shown.corpus for a in shown.corpus.annotations())
-        types = {name for annotation in annotations for name in annotation.types}
+        types = {name for shown in sets if shown.corpus for name in shown.corpus.collect_types()}
         return self._render(
             addresses.INDEX,
             "site.html",
             sets=sets,
             corpora=corpora,
+            rdf=CATALOGUE,
             types=sorted(name.removeprefix(TYPES) for name in types if name.startswith(TYPES)),
             for_search=describe_for_search(self._publication, [s.record for s in sets]),
         )
@@ -105,7 +114,11 @@ class Pages:
         listed = {*vocabulary.categories, *(dimension.iri for dimension in vocabulary.dimensions)}
         others = [term for term in vocabulary.terms() if term not in listed]
         self._add_page(
-            addresses.VOCABULARY, "vocabulary.html", others=others, sets=self._library.sets
+            addresses.VOCABULARY,
+            "vocabulary.html",
+            others=others,
+            rdf="vocabulary.ttl",
+            sets=self._library.sets,
         )
 
     def _add_set(self, shown: ShownSet) -> None:
@@ -131,7 +144,7 @@ class Pages:
         self._add_list(shown.entity_list, "entities.html", ranked, set=shown)
 
     def _render_document(self, shown: ShownDocument) -> str:
-        wording = Wording(addresses.find_root(shown.path), self._library.vocabulary)
+        wording = self._find_wording(addresses.find_root(shown.path))
         document = replace(shown.document, text=shown.text)
         view = view_document(document, partial(wording.show_annotation, shown.set))
         return self._render(shown.path, "annotated.html", set=shown.set, shown=shown, view=view)
@@ -153,7 +166,10 @@ class Pages:
                 spans.setdefault((segment.begin, segment.end), [])
             for span in view.document.mentions():
                 spans.setdefault(span, []).append(view)
-        return self._render(path, "spans.html", shown=views[0], spans=sorted(spans.items()))
+        about = list(dict.fromkeys(view.set for view in views))
+        return self._render(
+            path, "spans.html", shown=views[0], spans=sorted(spans.items()), about=about
+        )
 
 
 def _format_sheet(corpus: Corpus, documents: list[ShownDocument]) -> str:

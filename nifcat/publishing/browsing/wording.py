@@ -1,6 +1,7 @@
 """Annotations and mentions in words and links, for a page that lies at some depth in a site."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -8,8 +9,9 @@ from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Annotation
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.nif.names import name_link
-from nifcat.pages.document_view import Link, ShownAnnotation, format_fragment
-from nifcat.publishing.browsing.library import Mention, ShownDocument, ShownSet
+from nifcat.pages.document_view import ShownAnnotation, format_fragment
+from nifcat.pages.links import Link
+from nifcat.publishing.browsing.library import Mention, ShownSet
 from nifcat.rdf.terms import get_local_name
 
 EXCERPT_MARGIN = 50
@@ -22,32 +24,27 @@ class MentionRow(NamedTuple):
     before: str
     words: Link
     after: str
-    entities: list[Link]
-    document: ShownDocument
+    entities: tuple[Link, ...]
+    document: str
 
 
 class Wording:
     def __init__(self, root: str, vocabulary: Vocabulary) -> None:
         self._root = root
         self._vocabulary = vocabulary
-        self._category_links: dict[tuple[ShownSet, str], Link] = {}
+        self.href = cache(self._make_href)
+        self._link_categories = cache(self._make_category_links)
 
-    def href(self, path: str) -> str:
+    def _make_href(self, path: str) -> str:
         return self._root + quote(path)
 
     def show_annotation(self, shown: ShownSet, annotation: Annotation) -> ShownAnnotation:
         span = format_fragment(annotation.begin, annotation.end)
-        suggested = dict(annotation.suggested)
-        categories = []
-        for iri in annotation.categories:
-            link = self._link_category(shown, iri)
-            categories.append(
-                Link(f"{link.label} (suggested)", link.href) if iri in suggested else link
-            )
+        suggested = tuple(category for category, _ in annotation.suggested)
         return ShownAnnotation(
             id=f"{span};{name_link(annotation.link)}",
             entity=self._link_entity(shown, annotation.link),
-            categories=categories,
+            categories=self._link_categories(shown, annotation.categories, suggested),
             remarks=list(_list_remarks(annotation)),
         )
 
@@ -68,29 +65,32 @@ class Wording:
             before=before,
             words=Link(words, f"{self.href(shown.path)}#{format_fragment(first.begin, first.end)}"),
             after=after,
-            entities=[self._link_entity(shown.set, a.link) for a in mention.annotations],
-            document=shown,
+            entities=tuple(self._link_entity(shown.set, a.link) for a in mention.annotations),
+            document=shown.title,
         )
 
     def _link_entity(self, shown: ShownSet, link: str) -> Link:
         entity = shown.entities.get(link)
         return Link(entity.name, self.href(entity.path)) if entity else Link(NIL)
 
-    def _link_category(self, shown: ShownSet, iri: str) -> Link:
-        if (shown, iri) not in self._category_links:
-            category = self._vocabulary.categories.get(iri)
-            has_page = iri in shown.by_category
-            href = self.href(shown.locate_category(category)) if category and has_page else None
-            self._category_links[shown, iri] = Link(self._vocabulary.label(iri), href)
-        return self._category_links[shown, iri]
+    def _make_category_links(
+        self, shown: ShownSet, iris: tuple[str, ...], suggested: tuple[str, ...]
+    ) -> tuple[Link, ...]:
+        links = []
+        for iri in iris:
+            category = self._vocabulary.categories.get(iri) if iri in shown.by_category else None
+            label = self._vocabulary.label(iri) + (" (suggested)" if iri in suggested else "")
+            href = self.href(shown.locate_category(category)) if category else None
+            links.append(Link(label, href))
+        return tuple(links)
 
 
-def name_type(iri: str) -> str:
+def _name_type(iri: str) -> str:
     return unquote(get_local_name(iri)) or iri
 
 
 def _list_remarks(annotation: Annotation) -> Iterator[str]:
-    yield from map(name_type, annotation.types)
+    yield from map(_name_type, annotation.types)
     numbers = {
         "rank": annotation.rank,
         "confidence": annotation.confidence,

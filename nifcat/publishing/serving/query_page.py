@@ -10,7 +10,7 @@ from flask import Response, request
 from werkzeug.exceptions import HTTPException
 
 from nifcat.corpus.links import NIL, normalize_link
-from nifcat.pages.document_view import Link
+from nifcat.pages.links import Link
 from nifcat.pages.rendering import render
 from nifcat.publishing.browsing.pages import ROWS
 from nifcat.publishing.serving.sandbox import CANNOT_RUN
@@ -19,7 +19,6 @@ from nifcat.publishing.serving.terms import show_iri
 from nifcat.querying.answer_formats import format_answer, format_value
 from nifcat.querying.mistakes import explain_failure, find_misspelt_categories
 from nifcat.querying.named_query import named_queries, query_text, read_named_query
-from nifcat.rdf.terms import get_local_name
 from nifcat.runtime.errors import NifcatError, SettingError
 from nifcat.sparql.answers import Answer, Binding
 
@@ -28,7 +27,7 @@ class _Table(NamedTuple):
     """One page of an answer."""
 
     columns: list[str]
-    rows: list[list[list[Link]]]
+    rows: list[list[tuple[Link, ...]]]
     total: int
     number: int
     pages: int
@@ -75,7 +74,7 @@ class QueryPage:
             vocabulary=self._served.vocabulary,
             named_queries=self._named,
             question=question,
-            chosen_category=self._find_category(question),
+            chosen_category=self._served.vocabulary.find(question.fields.get("category", "")),
             table=table,
             problem=problem,
         )
@@ -104,13 +103,9 @@ class QueryPage:
             question.caveats += self._served.list_caveats()
         question.text = query_text(named.text, bind, vocabulary)
 
-    def _find_category(self, question: _Question) -> str:
-        category = self._served.vocabulary.find(question.fields.get("category", ""))
-        return get_local_name(category or "")
-
     def _tabulate(self, answer: Answer) -> _Table:
         if answer.truth is not None:
-            return _Table(["ask"], [[[Link(str(answer.truth).lower())]]], 1, 1, 1)
+            return _Table(["ask"], [[(Link(str(answer.truth).lower()),)]], 1, 1, 1)
         starts = range(0, len(answer.bindings) or 1, ROWS)
         number = min(max(1, request.values.get("page", 1, type=int)), len(starts))
         rows = [
@@ -119,15 +114,15 @@ class QueryPage:
         ]
         return _Table(answer.variables, rows, len(answer.bindings), number, len(starts))
 
-    def _show_value(self, binding: Binding, variable: str) -> list[Link]:
+    def _show_value(self, binding: Binding, variable: str) -> tuple[Link, ...]:
         """A text of nothing but links, as GROUP_CONCAT makes it, is shown as their entities."""
         term, served = binding.get(variable, {"type": "", "value": ""}), self._served
         words = term["value"].split(" ")
         are_links = all(word in served.entities or _is_nil_link(word) for word in words)
         if term["type"] != "uri" and not are_links:
-            return [Link(format_value(binding, variable))]
+            return (Link(format_value(binding, variable)),)
         set_name = binding.get("name", {}).get("value")
-        return [show_iri(served, iri, set_name) for iri in sorted(words)]
+        return tuple(show_iri(served, iri, set_name) for iri in sorted(words))
 
 
 def _is_nil_link(word: str) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, Quad
 
-from nifcat.pages.document_view import Link
+from nifcat.pages.links import Link
 from nifcat.pages.rendering import render
 from nifcat.publishing.serving.served_sets import ServedSets
 from nifcat.publishing.serving.terms import show_iri

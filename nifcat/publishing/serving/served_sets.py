@@ -33,7 +33,7 @@ class ServedSets:
         self._wiki = wiki
         self.vocabulary = corpora[0].vocabulary
         self.store = load_store(corpora)
-        roles = infer_roles(corpora, stated)
+        roles = infer_roles(corpora, stated, corpora)
         self.datasets = [self._make_dataset(corpus) for corpus in corpora]
         for dataset in self.datasets:
             dataset.role = roles.get(dataset.name)

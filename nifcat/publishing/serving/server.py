@@ -58,7 +58,7 @@ def serve(
             corpora = read_located(locate_all(sets, read_options), read_options, "first")
             knowledge = learn_entities(corpora, files, read_options)
             corpora = list(map(knowledge.describe, corpora))
-            roles = state_roles(gold, systems, [corpus.name for corpus in corpora])
+            roles = state_roles(gold, systems, corpora)
             served = ServedSets(corpora, start_reading(read_options).wiki, roles)
         with start_query_pool(served.store, limits) as run:
             app = create_app(served, run, limits, origins)

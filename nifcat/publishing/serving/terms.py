@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from nifcat.corpus.links import NIL, normalize_link
-from nifcat.pages.document_view import Link
+from nifcat.pages.links import Link
 from nifcat.publishing.serving.served_sets import ServedSets
 from nifcat.rdf.namespaces import abbreviate
 from nifcat.rdf.terms import is_iri

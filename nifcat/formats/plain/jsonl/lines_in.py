@@ -26,6 +26,7 @@ def read_lines(source: Source, builder: Builder, expect_predictions: bool = Fals
     reads_predictions = _choose_predictions(source, builder, expect_predictions)
     if reads_predictions:
         builder.reading.needs_annotations = False
+        builder.corpus.has_predictions = True
     without_protocol, is_elevant_benchmark = [], False
     lines = ((number, text) for number, text in number_lines(source.text) if text.strip())
     for position, (number, text) in enumerate(lines, 1):
