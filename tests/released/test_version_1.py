@@ -1,13 +1,12 @@
 """What format version 1 wrote still opens whole. Nothing in the folder `1` may ever be changed."""
 
 import json
-from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from pyoxigraph import RdfFormat, parse
 
 import nifcat
+from tests.released.stores import load_quads
 from tests.support.basics import run_json
 
 FOLDER = Path(__file__).with_name("1")
@@ -45,14 +44,13 @@ def test_annotators_files_have_their_released_sizes(file):
 
 
 def test_a_released_store_gives_the_released_scores(store):
-    triples = defaultdict(list)
-    for quad in parse(path=FOLDER / "store.nq", format=RdfFormat.N_QUADS):
-        triples[quad.graph_name.value].append(f"{quad.triple} .\n")
-    endpoint = nifcat.Endpoint(store)
-    for graph, lines in triples.items():
-        endpoint.append(graph, "".join(lines).encode())
+    load_quads(FOLDER / "store.nq", store)
     sets = ["gold", "Linkmore", "Namely"]
     assert_released_scores(run_json("evaluate", *sets, "--endpoint", store))
     for name in nifcat.named_queries():
         on_files = nifcat.query(name, FOLDER / "site/gold.ttl", *SYSTEMS)
         assert len(nifcat.query(name, *sets, endpoint=store).rows) == len(on_files.rows), name
+    nifcat.publish(f"new={SYSTEMS[1]}", endpoint=store)
+    beside = run_json("evaluate", "gold", "new", "Namely", "--endpoint", store)["scores"]
+    new, old = ([row["correct"] for row in beside if row["system"] == n] for n in ("new", "Namely"))
+    assert new == old != []
