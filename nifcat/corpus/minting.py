@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nifcat.corpus.carrying import Twin
+from nifcat.corpus.links import normalize_link
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER, TEXTS, has_plain_id
 from nifcat.rdf.namespaces import DOCUMENTS
@@ -24,12 +25,7 @@ class DocumentNames:
 
     def __init__(self, corpus: Corpus, twins: Sequence[Twin] = ()) -> None:
         self._base = corpus.base
-        uses = Counter(twin.source.iri for twin in twins)
-        self._namesakes = {
-            twin.source.iri: twin.reference
-            for twin in twins
-            if uses[twin.source.iri] == 1 and _can_share_name(twin)
-        }
+        self._namesakes = _find_namesakes(twins)
         """For a document with no text, the gold document whose name it takes."""
         names = {d.iri: _choose_name(self._namesakes.get(d.iri, d)) for d in corpus.documents}
         # Two corpora of one set may have the same text under the same id.
@@ -64,10 +60,26 @@ def _choose_name(document: Document) -> str:
     return _join_name(document, f"{document.corpus}\n{document.id}") + _NO_TEXT
 
 
-def _can_share_name(twin: Twin) -> bool:
-    """Whether the source has no text, and is taken to be about the reference's as it stands."""
-    both_plain = has_plain_id(twin.source.iri) and has_plain_id(twin.reference.iri)
-    return twin.source.text is None and both_plain and twin.carried is twin.source
+def _find_namesakes(twins: Sequence[Twin]) -> dict[str, Document]:
+    """Unrelated corpora use the same ids too, so the two sets must also agree on some mention."""
+    uses = Counter(twin.source.iri for twin in twins)
+    by_id_alone = [
+        twin
+        for twin in twins
+        if twin.source.text is None and twin.carried is twin.source and uses[twin.source.iri] == 1
+        if has_plain_id(twin.source.iri) and has_plain_id(twin.reference.iri)
+    ]
+    if not any(map(_agree_on_a_mention, by_id_alone)):
+        return {}
+    return {twin.source.iri: twin.reference for twin in by_id_alone}
+
+
+def _agree_on_a_mention(twin: Twin) -> bool:
+    """A span is enough if it was checked against a text. Otherwise its entity must agree too."""
+    if twin.reference.text is not None:
+        return not twin.reference.mentions().keys().isdisjoint(twin.source.mentions())
+    labels = {(a.begin, a.end, normalize_link(a.link)) for a in twin.reference.annotations}
+    return any((a.begin, a.end, normalize_link(a.link)) in labels for a in twin.source.annotations)
 
 
 def are_named_apart(one: Document, other: Document) -> bool:

@@ -67,7 +67,7 @@ def host(kind, home, port):
 
 
 def publish(home, port):
-    sheets = {"é 100%": "1,Paris,0,5,Paris\n2,Rome,0,4,Rome", "b": "1,Oslo,0,4,Oslo"}
+    sheets = {"é 100%": "1,Paris won,0,5,Paris\n2,Rome won,0,4,Rome", "b": "1,Oslo won,0,4,Oslo"}
     for name, rows in sheets.items():
         (home / f"{name}.csv").write_text(f"document,text,begin,end,link\n{rows}\n")
     about = nifcat.Publication(base=f"http://127.0.0.1:{port}/data/")

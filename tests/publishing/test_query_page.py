@@ -104,9 +104,9 @@ def test_the_page_refuses_the_comparisons_that_query_refuses():
         nifcat.query("scores", gold, other)
     shown = show(gold, other, name="scores")
     assert str(refusal.value) in shown
-    assert "<table>" not in shown
+    assert "<table" not in shown
     assert "at least one system" in show(gold, name="fuzzy")
-    assert "<table>" in show(gold, other, name="mentions")
+    assert "<table" in show(gold, other, name="mentions")
 
 
 def test_the_page_shows_the_caveats_of_a_comparison(caplog):
@@ -115,5 +115,5 @@ def test_the_page_shows_the_caveats_of_a_comparison(caplog):
     nifcat.query("scores", gold, system)
     caveat = caplog.messages[-1]
     shown = show(gold, system, name="scores")
-    assert "<table>" in shown
+    assert "<table" in shown
     assert caveat in shown

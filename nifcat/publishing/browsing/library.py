@@ -19,6 +19,7 @@ from nifcat.formats.nif.names import Names
 from nifcat.publishing.browsing import addresses
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.records import Record
+from nifcat.publishing.roles import Role
 from nifcat.rdf.namespaces import DOCUMENTS, TITLE, abbreviate
 from nifcat.rdf.terms import get_local_name, read_value
 from nifcat.runtime.feedback import silence_notices
@@ -155,15 +156,16 @@ class Library:
                 _add_mention(added, sorted(annotations, key=lambda a: a.link))
 
     def _join_documents(self) -> None:
-        """Documents are the same if they have the same name, or pair with one of the first set."""
+        """Documents are the same if they have the same name, or pair with a gold document."""
         annotated = [shown for shown in self.sets if shown.corpus]
+        golds = [shown for shown in annotated if shown.record.role is Role.GOLD] or annotated[:1]
         groups: dict[str, list[ShownDocument]] = defaultdict(list)
         for shown in annotated:
-            twins = {} if shown is annotated[0] else _pair_with_first(annotated[0], shown)
+            twins = {} if shown in golds else _pair_with_golds(golds, shown)
             for own in shown.documents:
-                # A system may have run several of the first set's documents together.
+                # A system may have run several gold documents together.
                 names = [twin.name for twin in twins.get(own.document.iri, [own])]
-                for name in names:
+                for name in dict.fromkeys(names):
                     groups[name].append(own)
                 own.views = groups[names[0]]
         for views in groups.values():
@@ -186,16 +188,17 @@ def _add_mention(document: ShownDocument, annotations: list[Annotation]) -> None
         shown.by_category.setdefault(category, []).append(Mention(document, members))
 
 
-def _pair_with_first(first: ShownSet, other: ShownSet) -> dict[str, list[ShownDocument]]:
+def _pair_with_golds(golds: list[ShownSet], other: ShownSet) -> dict[str, list[ShownDocument]]:
     """The twins of each of the other's documents, by IRI, where more than a plain id shows it."""
-    assert first.corpus and other.corpus
-    by_iri = {shown.document.iri: shown for shown in first.documents}
-    with silence_notices():
-        twins = pair_if_possible(first.corpus, other.corpus)
     found = defaultdict(list)
-    for reference, source, *_ in twins:
-        if (reference.text and source.text) or not has_plain_id(source.iri):
-            found[source.iri].append(by_iri[reference.iri])
+    for gold in golds:
+        assert gold.corpus and other.corpus
+        by_iri = {shown.document.iri: shown for shown in gold.documents}
+        with silence_notices():
+            twins = pair_if_possible(gold.corpus, other.corpus)
+        for reference, source, *_ in twins:
+            if (reference.text and source.text) or not has_plain_id(source.iri):
+                found[source.iri].append(by_iri[reference.iri])
     return found
 
 
