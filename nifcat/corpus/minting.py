@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nifcat.corpus.carrying import Twin
-from nifcat.corpus.links import normalize_link
+from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER, TEXTS, has_plain_id
 from nifcat.rdf.namespaces import DOCUMENTS
@@ -25,7 +25,7 @@ class DocumentNames:
 
     def __init__(self, corpus: Corpus, twins: Sequence[Twin] = ()) -> None:
         self._base = corpus.base
-        self._namesakes = _find_namesakes(twins)
+        self._namesakes = _find_namesakes(corpus, twins)
         """For a document with no text, the gold document whose name it takes."""
         names = {d.iri: _choose_name(self._namesakes.get(d.iri, d)) for d in corpus.documents}
         # Two corpora of one set may have the same text under the same id.
@@ -60,26 +60,31 @@ def _choose_name(document: Document) -> str:
     return _join_name(document, f"{document.corpus}\n{document.id}") + _NO_TEXT
 
 
-def _find_namesakes(twins: Sequence[Twin]) -> dict[str, Document]:
-    """Unrelated corpora use the same ids too, so the two sets must also agree on some mention."""
+def _find_namesakes(corpus: Corpus, twins: Sequence[Twin]) -> dict[str, Document]:
     uses = Counter(twin.source.iri for twin in twins)
-    by_id_alone = [
-        twin
+    return {
+        twin.source.iri: twin.reference
         for twin in twins
         if twin.source.text is None and twin.carried is twin.source and uses[twin.source.iri] == 1
         if has_plain_id(twin.source.iri) and has_plain_id(twin.reference.iri)
-    ]
-    if not any(map(_agree_on_a_mention, by_id_alone)):
-        return {}
-    return {twin.source.iri: twin.reference for twin in by_id_alone}
+        if _agree_on_mentions(corpus, twin)
+    }
 
 
-def _agree_on_a_mention(twin: Twin) -> bool:
-    """A span is enough if it was checked against a text. Otherwise its entity must agree too."""
-    if twin.reference.text is not None:
-        return not twin.reference.mentions().keys().isdisjoint(twin.source.mentions())
-    labels = {(a.begin, a.end, normalize_link(a.link)) for a in twin.reference.annotations}
-    return any((a.begin, a.end, normalize_link(a.link)) in labels for a in twin.source.annotations)
+def _agree_on_mentions(corpus: Corpus, twin: Twin) -> bool:
+    """Unrelated documents have the same ids too, and now and then a span in common.
+
+    So the two must link one span to the same entity, or share most of the source's spans.
+    """
+    labels, answers = (
+        {(a.begin, a.end, corpus.find_entity(a.link)) for a in document.annotations}
+        for document in (twin.reference, twin.source)
+    )
+    if any(entity != NIL for _, _, entity in labels & answers):
+        return True
+    spans = twin.source.mentions().keys()
+    shared = len(spans & twin.reference.mentions().keys())
+    return shared > 1 and 2 * shared > len(spans)
 
 
 def are_named_apart(one: Document, other: Document) -> bool:

@@ -43,13 +43,15 @@ class Publication:
     def __post_init__(self) -> None:
         """Check each value and give it its usual form, so that equal metadata compare equal."""
         creators = tuple(map(str, self.creators))
+        # An option that is given empty removes what was published before.
+        no_creator = None if self.creator in (None, (), []) else ""
         usual = {
-            "creator": creators if len(creators) > 1 else next(iter(creators), None),
+            "creator": creators if len(creators) > 1 else next(iter(creators), no_creator),
             "license": self.license and (identifiers.find_spdx_name(self.license) or self.license),
             "base": self.base and _parse_base(self.base),
             "date": self.date and identifiers.parse_date(self.date),
             "doi": self.doi and identifiers.parse_doi(self.doi),
-            "languages": _parse_languages(self.languages),
+            "languages": "" if self.languages in ("", ("",)) else _parse_languages(self.languages),
         }
         for name, value in usual.items():
             object.__setattr__(self, name, value)

@@ -66,16 +66,18 @@ def publish(
         kept = site.read_kept(datasets, remove, publication, vocabulary) if site else []
         listed = site.sort([*kept, *datasets]) if site else datasets
         corpora = [dataset.corpus for dataset in listed if dataset.corpus]
-        known = _find_earlier_roles(site, store, for_store)
-        known |= state_roles(gold, systems, corpora)
-        roles = infer_roles(corpora, known, [d.corpus for d in datasets if d.corpus])
+        earlier = _find_earlier_roles(site, store, for_store)
+        stated = state_roles(gold, systems, corpora)
+        roles = infer_roles(corpora, earlier | stated, [d.corpus for d in datasets if d.corpus])
         for dataset in (*listed, *for_store):
             dataset.role = roles.get(dataset.name)
         if site:
             site.write(datasets, kept, publication, vocabulary)
         if store and datasets:
             upload(for_store, store, publication, vocabulary)
-    announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in known])
+    # A new file may have taken the name of a set, so a role that it inherits is announced too.
+    settled = stated.keys() | (earlier.keys() & {dataset.name for dataset in kept})
+    announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in settled])
     if store and graphs_to_remove:
         remove_sets(graphs_to_remove, store)
     return {dataset.name: dataset.iri for dataset in for_store or datasets}

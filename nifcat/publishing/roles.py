@@ -49,14 +49,24 @@ def infer_roles(
     `given` are those of the sets that this command names, where a gold standard comes first.
     """
     roles = {c.name: role for c in corpora if (role := known.get(c.name) or _find_own_role(c))}
-    if len(given) > 1 and given[0].name not in roles:
-        first, *later = given
-        if any(roles.get(c.name) is not Role.GOLD and _share_documents(first, c) for c in later):
+    # What a set was before does not hold for predictions that now come under its name.
+    roles |= {corpus.name: Role.SYSTEM for corpus in corpora if corpus.has_predictions}
+
+    def mark_answers() -> None:
+        golds = [corpus for corpus in corpora if roles.get(corpus.name) is Role.GOLD]
+        for corpus in corpora:
+            if corpus.name not in roles and any(_share_documents(gold, corpus) for gold in golds):
+                roles[corpus.name] = Role.SYSTEM
+
+    mark_answers()
+    if given and given[0].name not in roles:
+        first = given[0]
+        sharing = {c.name for c in corpora if c is not first and _share_documents(first, c)}
+        later = {corpus.name for corpus in given}
+        # A set with no role that is on the site already may well be the real gold standard.
+        if sharing & later and sharing - later <= roles.keys():
             roles[first.name] = Role.GOLD
-    golds = [corpus for corpus in corpora if roles.get(corpus.name) is Role.GOLD]
-    for corpus in corpora:
-        if corpus.name not in roles and any(_share_documents(gold, corpus) for gold in golds):
-            roles[corpus.name] = Role.SYSTEM
+            mark_answers()
     return roles
 
 
@@ -76,9 +86,8 @@ def announce_roles(roles: Mapping[str, Role], guessed: Sequence[str]) -> None:
 
 
 def _find_own_role(corpus: Corpus) -> Role | None:
-    if corpus.has_predictions:
-        return Role.SYSTEM
-    if corpus.name == _GOLD or corpus.name.endswith(".benchmark"):
+    folders = (file.absolute().parent.name for file in corpus.files[:1])
+    if _GOLD in (corpus.name, *folders) or corpus.name.endswith(".benchmark"):
         return Role.GOLD
     about = corpus.descriptions.get(f"<{corpus.iri}>", ())
     was_generated = any(predicate == _GENERATED_BY for predicate, _ in about)

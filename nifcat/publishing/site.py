@@ -8,7 +8,6 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat
 
-from nifcat.corpus.naming import has_plain_id
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.reading import read
 from nifcat.publishing import metadata
@@ -24,7 +23,7 @@ from nifcat.publishing.site_folder import SiteFolder, update_folder
 from nifcat.rdf import turtle
 from nifcat.runtime.digests import hash_file
 from nifcat.runtime.errors import OutputError, SettingError
-from nifcat.runtime.feedback import notify, silence_notices, track_step
+from nifcat.runtime.feedback import notify, pluralize, silence_notices, track_step
 
 _TRUE_OF_EVERY_SET = ("base", "license", "creator")
 _TRUE_OF_ONE_VERSION = ("date", "doi", "citation")
@@ -42,7 +41,7 @@ class Site:
     def update_publication(self, stated: Publication) -> Publication:
         """The metadata of the site, with what is `stated` now in place of what it had."""
         earlier = self.earlier.publication
-        if earlier.version and stated.version not in (None, earlier.version):
+        if earlier.version and stated.version and stated.version != earlier.version:
             for fact in _TRUE_OF_ONE_VERSION:
                 if (value := getattr(earlier, fact)) and getattr(stated, fact) is None:
                     notify(f"Version {stated.version} does not inherit the {fact} {value}.")
@@ -97,7 +96,7 @@ class Site:
             library = Library(listed, [*kept, *datasets], vocabulary)
             with track_step("Writing pages"):
                 folder.add_texts(_list_files(library, publication))
-        _announce_unpaired(datasets, kept)
+        _announce_missing_texts(library)
 
     def _check_kept(self, record: Record, publication: Publication, vocabulary: Vocabulary) -> None:
         """The site would no longer be true of a set that it keeps, if any of these changed."""
@@ -150,13 +149,14 @@ def _list_files(library: Library, publication: Publication) -> dict[str, Callabl
     return files
 
 
-def _announce_unpaired(datasets: Sequence[Dataset], kept: Sequence[Dataset]) -> None:
-    """A plain id is too little to tell which of a site's texts a new set is about."""
-    for dataset in datasets if kept else ():
-        documents = dataset.corpus.documents if dataset.corpus else ()
-        unnamed = (d.text is None and has_plain_id(d.iri) and not d.minted_iri for d in documents)
-        if any(unnamed) and not dataset.twins:
+def _announce_missing_texts(library: Library) -> None:
+    """Where other sets have texts, the user most probably expects each set to be shown on them."""
+    if not any(document.text for shown in library.sets for document in shown.documents):
+        return
+    for shown in library.sets:
+        if missing := sum(d.text is None and bool(d.document.annotations) for d in shown.documents):
             notify(
-                f"{dataset.name} has no texts, so it shares no document with the site's other "
-                "sets. If it should, publish it in one command with its gold standard first."
+                f"{shown.record.name} has {pluralize(missing, 'document')} with no text on the "
+                "site. Such a document is shown on a gold text only if the two are published in "
+                "one command, gold first, and agree on a mention."
             )

@@ -52,9 +52,7 @@ def test_a_system_with_no_text_shares_the_spans_of_its_gold_standard(here, rows)
     assert len(nifcat.query("SELECT DISTINCT ?s { ?s nif:annotationUnit ?u }", *sets).rows) == 1
 
 
-@pytest.mark.parametrize(
-    "first", [("1,Rain in Oslo,8,12,Oslo,,\n",), ("1,0,5,Tokyo\n", NO_TEXT[1])]
-)
+@pytest.mark.parametrize("first", [("1,Tokyo won,0,5,Tokyo,,\n",), ("1,0,5,Tokyo\n", NO_TEXT[1])])
 def test_an_unrelated_set_with_no_text_shares_no_document(here, first):
     sets = sheet("news.csv", *first), sheet("tweets.csv", *NO_TEXT)
     assert len(nifcat.query("SELECT DISTINCT ?d { ?d a nif:Context }", *sets).rows) == 2

@@ -144,10 +144,10 @@ def test_two_sheets_under_two_bases_share_no_iri(here):
 
 def test_a_system_with_no_text_is_shown_on_its_own_gold_text_and_no_other(here):
     for name, text in (("tweets", "Rain in Oslo"), ("gold", "Paris won")):
-        Path(f"{name}.csv").write_text(f"document,text,begin,end,link\n1,{text},0,5,Oslo\n")
+        Path(f"{name}.csv").write_text(f"document,text,begin,end,link\n1,{text},0,5,Paris\n")
     Path("mine.csv").write_text("document,begin,end,link\n1,0,5,Paris\n")
     run("publish", "tweets.csv", "--to", "site")
-    assert "shares no document" in run("publish", "mine.csv", "--to", "site").stderr
+    assert "1 document with no text" in run("publish", "mine.csv", "--to", "site").stderr
     [alone] = Path("site/mine/doc").glob("*/index.html")
     assert "Rain" not in alone.read_text("utf-8")
     run("publish", "gold.csv", "mine.csv", "--to", "site")

@@ -71,8 +71,11 @@ def test_a_site_remembers_all_its_metadata_and_takes_new_ones_without_a_set(abou
     notice = run("publish", "--to", "site", "--version", "2", "--date", "2025").stderr
     assert "does not inherit the doi 10.5555/12345678" in notice
     assert read_index().blockquote.text.endswith(f"(2025). A corpus. Version 2. Dataset. {BASE}")
-    run("publish", "--to", "site", "--source", "")
-    assert read_site(Path("site")).publication.source is None
+    run("publish", "--to", "site", "--source", "", "--language", "", "--version", "")
+    left = read_site(Path("site")).publication
+    assert (left.source, left.languages, left.version, left.date) == (None, (), None, "2025")
+    run("publish", "gold.ttl", "--to", "site", "--creator", "")
+    assert read_site(Path("site")).publication.creators == []
 
 
 @pytest.mark.parametrize(
@@ -163,6 +166,23 @@ def test_real_benchmarks_and_their_systems_are_told_apart(data, here):
     assert nifcat.read("based/ajmc.ttl").collect_types() == nifcat.read(sets[0]).collect_types()
     wrong = [f"labels={data}/formats/kore50.rel.jsonl", "--gold", "labels"]
     assert "gold=PATH" in run("publish", *wrong, "--to", "site", status=2).stderr
+
+
+def test_systems_that_are_added_later_do_not_become_gold(example):
+    nifcat.publish(f"truth={SYSTEMS[0]}", to="site")
+    nifcat.publish(f"a={SYSTEMS[0]}", f"b={SYSTEMS[0]}", to="site")
+    assert set(list_roles().values()) == {None}
+    nifcat.publish(f"c={SYSTEMS[0]}", f"d={SYSTEMS[0]}", to="site", gold=["truth"])
+    assert list(list_roles().values()) == ["GOLD"] + ["SYSTEM"] * 4
+
+
+def test_a_file_that_takes_the_name_of_a_gold_standard_is_not_gold_in_silence(example):
+    nifcat.publish(f"truth={SYSTEMS[0]}", to="site", gold=["truth"])
+    notice = run("publish", f"truth={SYSTEMS[1]}", "--to", "site").stderr
+    assert "Marked as a gold standard: truth." in notice
+    run("convert", SYSTEMS[1], "-o", "truth.jsonl", "--to", "elevant-predictions")
+    run("publish", "truth.jsonl", "--to", "site")
+    assert list_roles() == {"truth": "SYSTEM"}
 
 
 def test_the_index_names_the_rules_that_were_not_checked(example):

@@ -66,6 +66,7 @@ def test_back_shows_each_query_with_its_own_answer(server, page):
 
 def test_a_long_named_query_can_be_edited_and_run(server, page):
     page.goto(f"{server}/?name=scores")
+    page.click("summary")
     page.fill("textarea", page.input_value("textarea") + "\nLIMIT 3")
     with page.expect_navigation():
         page.click("button:text('Run')")
@@ -89,6 +90,11 @@ def test_a_misspelt_category_gets_a_suggestion():
     assert "Did you mean fel:MetonymicReference?" in show(EXAMPLE_SETS[0], query=query)
     assert "Did you mean fel:MetonymicReference?" in run("query", query, EXAMPLE_SETS[0]).stderr
     assert "Did you mean ProForm?" in show(EXAMPLE_SETS[0], name="mentions", category="Profrom")
+
+
+def test_the_page_compares_with_the_gold_standard_wherever_it_stands(notices):
+    assert "compared with gold." in show(EXAMPLE_SETS[1], EXAMPLE_SETS[0], name="fuzzy")
+    assert "as system output: Linkmore" in notices.text
 
 
 def test_nil_is_no_entity(here):

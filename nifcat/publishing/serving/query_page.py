@@ -99,7 +99,7 @@ class QueryPage:
             raise SettingError("there is no such query. Choose one from the list.")
         if "gold" in named.parameters:
             bind["gold"] = self._served.records[0].name
-            question.caveats = [f"The gold standard is {bind['gold']}, as it is the first set."]
+            question.caveats = [f"The other sets are compared with {bind['gold']}."]
             question.caveats += self._served.list_caveats()
         question.text = query_text(named.text, bind, vocabulary)
 

@@ -14,7 +14,7 @@ from nifcat.publishing.browsing.library import Entity, Library, ShownDocument
 from nifcat.publishing.browsing.pages import Pages
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.publication import Publication
-from nifcat.publishing.roles import Role, infer_roles
+from nifcat.publishing.roles import Role, announce_roles, infer_roles
 from nifcat.querying.running import check_comparable, load_store
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import get_local_name, read_value
@@ -29,11 +29,14 @@ class ServedSets:
     """`wiki` is the Wikipedia of bare titles, and `stated` has the roles that the user gave."""
 
     def __init__(self, corpora: Sequence[Corpus], wiki: str, stated: Mapping[str, Role]) -> None:
+        roles = infer_roles(corpora, stated, corpora)
+        announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in stated])
+        # The other sets are paired with the first, and compared with it.
+        corpora = sorted(corpora, key=lambda corpus: roles.get(corpus.name) is not Role.GOLD)
         self._corpora = corpora
         self._wiki = wiki
         self.vocabulary = corpora[0].vocabulary
         self.store = load_store(corpora)
-        roles = infer_roles(corpora, stated, corpora)
         self.datasets = [self._make_dataset(corpus) for corpus in corpora]
         for dataset in self.datasets:
             dataset.role = roles.get(dataset.name)
