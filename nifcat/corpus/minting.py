@@ -61,6 +61,7 @@ def _choose_name(document: Document) -> str:
 
 
 def _find_namesakes(corpus: Corpus, twins: Sequence[Twin]) -> dict[str, Document]:
+    """Find the gold document for each document that has no text and answers just that one."""
     uses = Counter(twin.source.iri for twin in twins)
     return {
         twin.source.iri: twin.reference
@@ -91,12 +92,19 @@ def are_named_apart(one: Document, other: Document) -> bool:
     """Whether a minted IRI shows that a document with no text is about another text."""
     names = []
     for document in (one, other):
-        is_minted = document.minted_iri and _NO_TEXT not in get_local_name(document.minted_iri)
-        if not (is_minted or (document.text is not None and has_plain_id(document.iri))):
+        if not _is_named_after_text(document):
             return False
         names.append(_choose_name(document))
+    # One of them may have the suffix that tells two copies of a text apart.
     shorter, longer = sorted(names, key=len)
     return one.id == other.id and not longer.startswith(shorter)
+
+
+def _is_named_after_text(document: Document) -> bool:
+    """Whether its minted name comes from a text: its own, or the one that it was published on."""
+    if document.minted_iri and _NO_TEXT not in get_local_name(document.minted_iri):
+        return True
+    return document.text is not None and has_plain_id(document.iri)
 
 
 def name_after_text(document: Document) -> str:
@@ -108,11 +116,15 @@ def name_after_text(document: Document) -> str:
     return _join_name(document, document.text or "")
 
 
+def shorten_id(document_id: str) -> str:
+    """The last part of an id, such as `curie` for `https://example.org/texts/curie#char=0,9`."""
+    return get_local_name(document_id.removeprefix(DOCUMENTS).partition("#")[0].rstrip("/"))
+
+
 def _join_name(document: Document, content: str) -> str:
     # The number of a line is no lasting id.
     document_id = "" if document.id.startswith(BY_LINE) else document.id
-    readable = document_id.removeprefix(DOCUMENTS).partition("#")[0].rstrip("/")
-    readable = _make_safe(get_local_name(readable))[:_LONGEST_READABLE_PART]
+    readable = _make_safe(shorten_id(document_id))[:_LONGEST_READABLE_PART]
     unique = digest(f"{document_id}\n{content}", 8)
     return f"{readable}-{unique}" if readable else unique
 

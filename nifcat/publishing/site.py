@@ -142,8 +142,8 @@ class Site:
 def _list_files(library: Library, publication: Publication) -> dict[str, Callable[[], str]]:
     """What makes each file other than the dumps, in the order in which they are put in place."""
     files = Pages(library, publication).files | list_rewrite_rules(library, publication.base)
-    # These two come last, so that they are not there before the files that they describe.
     records = [shown.record for shown in library.sets]
+    # These two come last, so that they are not there before the files that they describe.
     files[metadata.CATALOGUE] = partial(metadata.describe_site, publication, records, None)
     files[addresses.INDEX] = files.pop(addresses.INDEX)
     return files

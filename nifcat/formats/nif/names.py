@@ -40,11 +40,11 @@ class Names:
     """Span IRIs follow RFC 5147, so sets over the same documents share them."""
 
     def __init__(self, corpus: Corpus, twins: Sequence[Twin] = ()) -> None:
-        self.documents = DocumentNames(corpus, twins)
+        self._documents = DocumentNames(corpus, twins)
         self._base = corpus.base
         self._series = corpus.series
         self._slug = quote(corpus.series, safe="")
-        self._iris = {d.iri: self.documents.make_iri(d) for d in corpus.documents}
+        self._iris = {d.iri: self._documents.make_iri(d) for d in corpus.documents}
         self._contexts = {f"<{iri}>" for iri in self._iris.values()}
         self._described = corpus.descriptions
         self._stem_uses = Counter(_WHOLE_TEXT.sub("", iri) for iri in self._iris.values())
@@ -104,7 +104,7 @@ class Names:
     def _name_in_set(self, document: Document) -> str:
         """The address of the page that shows this set's annotations of the document."""
         series = make_set_iri(self._series, self._base)
-        return f"{series}/{DOCUMENT_FOLDER}/{self.documents.get_name(document)}"
+        return f"{series}/{DOCUMENT_FOLDER}/{self._documents.get_name(document)}"
 
     def _name_unit(self, annotation: Annotation, span: str, page: str | None) -> str:
         link = self._name_link(annotation.link)

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 from nifcat.corpus.carrying import Twin
 from nifcat.corpus.links import NIL, normalize_link
+from nifcat.corpus.minting import DocumentNames, shorten_id
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.naming import BY_LINE, DOCUMENT_FOLDER, has_plain_id
 from nifcat.corpus.pairing import pair_if_possible
 from nifcat.corpus.vocabulary import Category, Vocabulary
 from nifcat.entities.entity_files import EntityFiles
 from nifcat.entities.knowledge import Knowledge
-from nifcat.formats.nif.names import Names
 from nifcat.publishing.browsing import addresses
 from nifcat.publishing.datasets import Dataset
 from nifcat.publishing.records import Record
 from nifcat.publishing.roles import Role
 from nifcat.rdf.namespaces import DOCUMENTS, TITLE, abbreviate
-from nifcat.rdf.terms import get_local_name, read_value
+from nifcat.rdf.terms import read_value
 from nifcat.runtime.feedback import silence_notices
 
 
@@ -66,7 +66,7 @@ class ShownDocument:
     def title(self) -> str:
         titles = (value for predicate, value in self.document.statements if predicate == TITLE)
         written = self.document.id.replace(BY_LINE, "line ").removeprefix(DOCUMENTS)
-        short = get_local_name(written.partition("#")[0].rstrip("/")) if "://" in written else ""
+        short = shorten_id(written) if "://" in written else ""
         return min(map(read_value, titles), default=short or written)
 
 
@@ -92,7 +92,7 @@ class ShownSet:
 
     @property
     def dump(self) -> str:
-        """A site lists its dumps. The server makes one on request, where no other file lies."""
+        """The path of its Turtle. The server lists no downloads, and serves it in the folder."""
         files = (download.file for download in self.record.downloads)
         return next(files, f"{self.folder}/{addresses.make_slug(self.record.name)}.ttl")
 
@@ -143,9 +143,9 @@ class Library:
             shown.entities[link] = self.entities[identity]
 
     def _add_documents(self, shown: ShownSet, corpus: Corpus, twins: Sequence[Twin]) -> None:
-        names = Names(corpus, twins)
+        names = DocumentNames(corpus, twins)
         for document in corpus.documents:
-            iri, name = names.name_context(document)[1:-1], names.documents.get_name(document)
+            iri, name = names.make_iri(document), names.get_name(document)
             shown.documents.append(
                 ShownDocument(set=shown, document=document, iri=iri, name=name, text=document.text)
             )
@@ -189,7 +189,7 @@ def _add_mention(document: ShownDocument, annotations: list[Annotation]) -> None
 
 
 def _pair_with_golds(golds: list[ShownSet], other: ShownSet) -> dict[str, list[ShownDocument]]:
-    """The twins of each of the other's documents, by IRI, where more than a plain id shows it."""
+    """The gold twins of each document, by its IRI. A match by a plain id alone is left out."""
     found = defaultdict(list)
     for gold in golds:
         assert gold.corpus and other.corpus

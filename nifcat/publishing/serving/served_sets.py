@@ -45,7 +45,7 @@ class ServedSets:
         self.pages = Pages(self.library, Publication(), query_page="/")
 
     def list_caveats(self) -> list[str]:
-        """Those of comparing the sets with the first. It raises if they cannot be compared."""
+        """The caveats of scoring the other sets against the first. Sets that do not fit raise."""
         with silence_notices():
             return check_comparable(self._corpora, self._wiki)
 
