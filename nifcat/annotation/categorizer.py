@@ -46,7 +46,7 @@ def categorize(
     english = select_english(incomplete, language)
     if english:
         pipeline = load_pipeline(model)
-        find_label = make_label_finder(corpus, files, start_reading(read_options).wiki)
+        find_label = make_label_finder(corpus, files, start_reading(read_options).kb)
         analysed = zip(english, analyse_documents(pipeline, english), strict=True)
         examples = (
             example
@@ -68,8 +68,8 @@ def categorize(
     return corpus
 
 
-def make_label_finder(corpus: Corpus, files: EntityFiles, wiki: str) -> FindLabel:
-    return cache(partial(Knowledge.of([corpus], files, wiki).name_link, corpus))
+def make_label_finder(corpus: Corpus, files: EntityFiles, kb: str) -> FindLabel:
+    return cache(partial(Knowledge.of([corpus], files, kb).name_link, corpus))
 
 
 def suggest_categories(

@@ -56,7 +56,7 @@ def reads_sets(command: Command) -> Command:
         help="Input format, if the extension does not tell:",
     )
     @click.option("--encoding", metavar="NAME", help="Text encoding, if it is not UTF-8.")
-    @click.option("--kb", metavar="WIKI", help="The Wikipedia of bare titles; en by default.")
+    @click.option("--kb", metavar="NAME", help="What bare links belong to, such as de or mesh; en.")
     @click.option(
         "--keep-going",
         is_flag=True,

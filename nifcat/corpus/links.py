@@ -6,6 +6,7 @@ from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import quote, unquote
 
+from nifcat.corpus.other_bases import KNOWN_BASES, looks_like_id, make_id_link, parse_prefixed_id
 from nifcat.rdf.namespaces import PREFIXES
 from nifcat.rdf.terms import escape_iri_part, is_iri, repair_iri
 from nifcat.runtime.errors import SettingError
@@ -21,7 +22,7 @@ _ARTICLE = re.compile(
     re.DOTALL,
 )
 _ITEM = re.compile(
-    r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?([Qq]\d+)"
+    r"(?:https?://(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|[Ww]ikidata:)?([Qq]\d+)"
 )
 # An address that is no article's, such as that of a search, keeps its path in its normal form.
 _ARTICLE_ENTITY = re.compile(r"([a-z-]+)\.wikipedia\.org/(?!w/|\?|$)")
@@ -29,13 +30,16 @@ _ITEM_ENTITY = re.compile(r"wikidata\.org/(Q\d+)")
 _NIL_ADDRESS = re.compile(
     r"/notInWiki/|/NIL/|/wiki/NotInLexico$|^https?://(aksw\.org/unknown_entity|example\.org/unknown)/"
 )
-_NIL_WORD = re.compile(r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--")
+_NIL_WORD = re.compile(
+    r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--|CUI-less|(?:\w+:)?-1(?:\.0)?|\w+:(?:NULL|NIL)"
+)
 ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
 # This matches what programs write for a missing value, and characters that no title may hold.
 NO_TITLE = re.compile(
     r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
 )
-_WIKI = re.compile(r"(?:https?://)?([a-z]{2,12}?(?:-[a-z]+)*?)(?:wiki|\.wikipedia\.org(?:/.*)?)?")
+_LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
+_WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+?)(?:wiki|\.wikipedia\.org(?:/.*)?)")
 
 
 @lru_cache(maxsize=1 << 18)
@@ -116,16 +120,37 @@ def can_be_looked_up(entity: str) -> bool:
     return bool(find_wikipedia(entity) or find_item(entity))
 
 
-def parse_wiki_language(kb: str) -> str:
-    """The language code in `de`, `dewiki` or `https://de.wikipedia.org/`."""
-    if found := _WIKI.fullmatch(kb.strip().lower()):
+def parse_kb(written: str) -> str:
+    """What `--kb` names: a Wikipedia's language code, another name, or the start of some IRIs.
+
+    >>> parse_kb("dewiki"), parse_kb("MeSH"), parse_kb("https://example.org/id/")
+    ('de', 'mesh', 'https://example.org/id/')
+    """
+    written = written.strip()
+    name = written.lower()
+    if (found := _WIKIPEDIA.fullmatch(name)) and _LANGUAGE_CODE.fullmatch(found[1]):
         return found[1]
-    raise SettingError(f"{kb!r} does not name a Wikipedia. Give its language code, such as de.")
+    if name in ("wikipedia", "dbpedia", "wikidata", "yago"):
+        # Q-numbers need no option, and the ids of the other three are English titles.
+        return "en"
+    if ADDRESS.match(written) and is_iri(written):
+        return written if written.endswith(("/", "#", ":", "=", "_")) else f"{written}/"
+    if re.fullmatch(r"[a-z][a-z0-9._-]*", name):
+        return name
+    raise SettingError(
+        f"{written!r} names no knowledge base. Give a Wikipedia's language code such as de, "
+        "a name such as mesh, or the address that its ids follow."
+    )
+
+
+def has_titles(kb: str) -> bool:
+    """Whether what `parse_kb` gave is a Wikipedia, whose bare links are titles and not ids."""
+    return kb not in KNOWN_BASES and bool(_LANGUAGE_CODE.fullmatch(kb))
 
 
 @lru_cache(maxsize=1 << 18)
-def parse_link(written: str, language: str = "en") -> str:
-    """The IRI for an IRI, a Q-number, a spelling of NIL or a Wikipedia title.
+def parse_link(written: str, kb: str = "en") -> str:
+    """The IRI for an IRI, a Q-number, NIL, a prefixed id, or a bare title or id of `kb`.
 
     >>> parse_link("Q597"), parse_link("Tejo (rio)", "pt")
     ('http://www.wikidata.org/entity/Q597', 'https://pt.wikipedia.org/wiki/Tejo_(rio)')
@@ -144,7 +169,9 @@ def parse_link(written: str, language: str = "en") -> str:
     prefix, _, rest = written.partition(":")
     if prefix in ("dbr", "wiki") and rest:
         return repair_iri(PREFIXES[prefix] + rest)
-    return make_article_link(written, language)
+    if prefixed := parse_prefixed_id(written):
+        return prefixed
+    return make_article_link(written, kb) if has_titles(kb) else make_id_link(written, kb)
 
 
 def make_article_link(title: str, language: str) -> str:
@@ -161,11 +188,12 @@ def make_link(entity: str) -> str:
     return PREFIXES["wd"] + entity.partition("/")[2]
 
 
-def parse_yago_name(name: str, language: str) -> str:
+def parse_yago_name(name: str, kb: str) -> str:
     """The link for a YAGO name, which is a Wikipedia title with escapes such as \\u0028."""
     units = re.sub(r"\\u([0-9A-Fa-f]{4})", lambda code: chr(int(code[1], 16)), name)
     title = units.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return make_article_link(title.removeprefix("YAGO:"), language)
+    title = title.removeprefix("YAGO:")
+    return make_article_link(title, kb) if has_titles(kb) else parse_link(title, kb)
 
 
 @lru_cache(maxsize=1 << 18)
@@ -173,7 +201,8 @@ def shorten_link(link: str, language: str | None) -> str:
     """A Q-number, NIL or a title in that language if one means the same, else the link."""
     base, _, name = normalize_link(link).partition("/")
     if base in (WIKIDATA, f"{language}.wikipedia.org"):
-        is_plain = name.isprintable() and not name.startswith(NIL) and not NO_TITLE.search(name)
+        is_plain = name.isprintable() and not name.startswith(NIL)
+        is_plain &= base == WIKIDATA or not (NO_TITLE.search(name) or looks_like_id(name))
         if is_plain and normalize_link(parse_link(name, language or "en")) == normalize_link(link):
             return name
     return NIL if link == NIL_LINK else link

@@ -48,7 +48,7 @@ def learn_entities(
     corpora: Sequence[Corpus], files: EntityFiles, options: ReadOptions, *, portable: bool = False
 ) -> Knowledge:
     """What the files say of the sets' entities, with a notice of what they lack."""
-    knowledge = Knowledge.of(corpora, files, start_reading(options).wiki, portable=portable)
+    knowledge = Knowledge.of(corpora, files, start_reading(options).kb, portable=portable)
     for gap in list_gaps(corpora, knowledge):
         notify(gap)
     return knowledge

@@ -31,7 +31,7 @@ class Knowledge:
         self,
         files: EntityFiles,
         in_use: Collection[str],
-        wiki: str,
+        kb: str,
         *,
         described: Described = (),
         portable: bool = False,
@@ -39,20 +39,20 @@ class Knowledge:
         self.files = files
         self._described = list(described)
         self._looked_up = _index_facts(map(read_facts, files.entities))
-        self._given_labels = read_labels(files.labels, {*in_use, *self._looked_up}, wiki)
+        self._given_labels = read_labels(files.labels, {*in_use, *self._looked_up}, kb)
         self.equalities = Equalities()
         if files.entities or files.same_as:
-            self.equalities = self._join_entities(in_use, wiki, portable)
+            self.equalities = self._join_entities(in_use, kb, portable)
 
     @classmethod
     def of(
-        cls, corpora: Sequence[Corpus], files: EntityFiles, wiki: str, *, portable: bool = False
+        cls, corpora: Sequence[Corpus], files: EntityFiles, kb: str, *, portable: bool = False
     ) -> "Knowledge":
         in_use = {e for c in corpora for e in c.own_entities().values()} if files.paths else set()
         described = [corpus.descriptions for corpus in corpora]
-        return cls(files, in_use, wiki, described=described, portable=portable)
+        return cls(files, in_use, kb, described=described, portable=portable)
 
-    def _join_entities(self, in_use: Collection[str], wiki: str, portable: bool) -> Equalities:
+    def _join_entities(self, in_use: Collection[str], kb: str, portable: bool) -> Equalities:
         # Only this needs numpy, which takes long to load.
         from nifcat.entities.same_as import find_equalities
 
@@ -64,7 +64,7 @@ class Knowledge:
             # A dump names each link only once, so remembering normal forms would be wasted on it.
             normalize = normalize_link.__wrapped__
             for file in self.files.same_as:
-                for one, other in read_equalities(file, wiki):
+                for one, other in read_equalities(file, kb):
                     yield normalize(one), normalize(other)
 
         # Any of the few entities that were looked up may represent its group.

@@ -24,7 +24,7 @@ _NO_TERM = ("sssom:NoTermFound", "https://w3id.org/sssom/NoTermFound")
 _PREFIX_COMMENT = re.compile(r"""#\s+([\w.-]+):\s*["']?(https?://[^\s"']+)""")
 _HEADING = re.compile(
     r"(from|to|source|target|old|new|redirect|subject|object|item|article|title|link|entity|qid"
-    r"|id|label|name|wiki[pd]\w*|dbpedia)([ _]\w+)?",
+    r"|id|label|name|kb[pd]\w*|dbpedia)([ _]\w+)?",
     re.IGNORECASE,
 )
 
@@ -46,14 +46,14 @@ def read_facts(file: StrPath) -> Descriptions:
     return facts
 
 
-def read_equalities(file: StrPath, wiki: str) -> Iterator[Pair]:
+def read_equalities(file: StrPath, kb: str) -> Iterator[Pair]:
     """The pairs of links that the file calls equal. A link with no equal is paired with NIL."""
     source = Source(Path(file))
     if rdf := _open_as_rdf(source):
         quads = _select_quads(rdf, _EQUALITY_PREDICATES)
         pairs = ((_get_value(quad.subject), _get_value(quad.object)) for quad in quads)
     else:
-        table = _Table(source, wiki)
+        table = _Table(source, kb)
         pairs = ((table.parse_link(one), table.parse_link(other)) for one, other in table)
     first = next(pairs, None)
     if first is None:
@@ -62,12 +62,12 @@ def read_equalities(file: StrPath, wiki: str) -> Iterator[Pair]:
     return chain([first], pairs)
 
 
-def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) -> dict[str, str]:
+def read_labels(files: Iterable[StrPath], entities: Collection[str], kb: str) -> dict[str, str]:
     """The English or untagged label of each of the entities that the files name."""
     labels: dict[str, str] = {}
     for source in (Source(Path(file)) for file in files):
         pairs = (
-            (normalize_link.__wrapped__(link), text) for link, text in _list_labels(source, wiki)
+            (normalize_link.__wrapped__(link), text) for link, text in _list_labels(source, kb)
         )
         found = {entity: text for entity, text in pairs if entity in entities}
         if not found:
@@ -80,13 +80,13 @@ def read_labels(files: Iterable[StrPath], entities: Collection[str], wiki: str) 
     return labels
 
 
-def _list_labels(source: Source, wiki: str) -> Iterator[Pair]:
+def _list_labels(source: Source, kb: str) -> Iterator[Pair]:
     if rdf := _open_as_rdf(source):
         for quad in _select_quads(rdf, _LABEL_PREDICATES):
             if isinstance(quad.object, Literal) and (quad.object.language or "en").startswith("en"):
                 yield _get_value(quad.subject), quad.object.value
     else:
-        table = _Table(source, wiki)
+        table = _Table(source, kb)
         yield from ((table.parse_link(link), label) for link, label in table)
 
 
@@ -113,9 +113,9 @@ def _select_quads(file: RdfFile, predicates: Collection[str]) -> Iterator[Quad]:
 class _Table:
     """The pairs of cells in an SSSOM table or a file of two columns, read a line at a time."""
 
-    def __init__(self, source: Source, wiki: str) -> None:
+    def __init__(self, source: Source, kb: str) -> None:
         self._source = source
-        self._wiki = wiki
+        self._kb = kb
         self._prefixes = dict(PREFIXES)
         self._line = 0
 
@@ -125,7 +125,7 @@ class _Table:
         prefix, colon, local = cell.partition(":")
         if colon and prefix in self._prefixes:
             return self._prefixes[prefix] + local
-        return parse_link.__wrapped__(cell, self._wiki)
+        return parse_link.__wrapped__(cell, self._kb)
 
     def __iter__(self) -> Iterator[Pair]:
         try:

@@ -7,12 +7,13 @@ from functools import cache, partial
 from unicodedata import normalize
 from urllib.parse import quote
 
-from nifcat.corpus.links import ADDRESS, NO_TITLE, parse_link
+from nifcat.corpus.links import parse_link
 from nifcat.corpus.model import Annotation, Corpus, Document, Origin
 from nifcat.corpus.naming import TYPES, name_to_iri
 from nifcat.formats.offsets import place_annotations
 from nifcat.formats.policy import Reading
 from nifcat.formats.typed_values import parse_integer, parse_number, parse_truth
+from nifcat.formats.written_links import WrittenLinks
 from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import format_literal, get_local_name
 from nifcat.runtime.errors import InputError, Place, SettingError
@@ -31,12 +32,13 @@ class Builder:
         """A reader sets this if nifcat itself counted the offsets, so they are never recounted."""
         self.parse_categories = cache(self._parse_categories)
         self.parse_types = cache(self._parse_types)
-        self._parse_candidate = cache(partial(parse_link, language=reading.wiki))
+        self._links = WrittenLinks(file, reading, self.doubt)
+        self.parse_links = self._links.parse
+        self.parse_candidates = self._links.parse_candidates
         self._default_corpus = default_corpus
         self._documents: dict[tuple[str, str], Document] = {}
         self._protocols: dict[str | None, set[str]] = {}
         """The protocols that the documents of each corpus state."""
-        self._links: dict[str, tuple[str, ...]] = {}
         self._unplaced_elsewhere = Document("")
         """Counts the skipped mentions whose document is not known."""
 
@@ -90,23 +92,6 @@ class Builder:
         except SettingError as error:
             raise self.make_error(line, str(error)) from None
         self._protocols.setdefault(document.corpus, set()).add(document.protocol)
-
-    def parse_links(self, written: str, line: int) -> tuple[str, ...]:
-        """One link, or those of a ranked list such as `Q1|Q7`."""
-        if links := self._links.get(written):
-            return links
-        pieces = _split_ranked_list(written)
-        links = tuple(parse_link(piece, self.reading.wiki) for piece in pieces)
-        if any(map(_is_false_title, pieces, links)):
-            cause = f"{written!r:.60} is no title; write one link, as NIL or an address if need be"
-            self.doubt(line, cause)
-        else:
-            self._links[written] = links
-        return links
-
-    def parse_candidates(self, written: Iterable[str]) -> tuple[str, ...]:
-        """Links that are no answer, so that an odd one among them need not stop the read."""
-        return tuple(sorted(map(self._parse_candidate, written)))
 
     def add_annotation(
         self, document: Document, annotation: Annotation, links: Sequence[str]
@@ -174,6 +159,7 @@ class Builder:
 
     def finish(self) -> list[Document]:
         """The documents, with each mention checked against its text."""
+        self._links.refuse_bare_ids()
         documents = self.documents
         for document in documents:
             # It is enough for one document to state the protocol of its corpus.
@@ -186,14 +172,3 @@ class Builder:
         if documents:
             documents[0].unplaced += self._unplaced_elsewhere.unplaced
         return documents
-
-
-def _split_ranked_list(written: str) -> list[str]:
-    pieces = [piece.strip() for piece in written.split("|") if piece.strip()]
-    is_one_address = ADDRESS.match(written.strip()) and not any(map(ADDRESS.match, pieces[1:]))
-    return [written.strip()] if is_one_address or not pieces else pieces
-
-
-def _is_false_title(written: str, link: str) -> bool:
-    """Whether something like `None` or `#N/A` was just taken for the title of an article."""
-    return bool(NO_TITLE.search(written)) and link != written and "wikipedia.org" in link

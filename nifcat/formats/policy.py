@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal, TypedDict
 
-from nifcat.corpus.links import parse_wiki_language
+from nifcat.corpus.links import parse_kb
 from nifcat.corpus.model import Corpus, Document
 from nifcat.corpus.parts import DEEPEST_PART, find_circular_parts
 from nifcat.corpus.vocabulary import Vocabulary, load_default_vocabulary
@@ -48,7 +48,7 @@ class ReadOptions(TypedDict, total=False):
     keep_going: bool
     """Read doubtful mentions as written, and count those that cannot be placed as wrong."""
     kb: str | None
-    """The Wikipedia that bare titles belong to, such as `de`. English by default."""
+    """What bare links belong to, such as `de` or `mesh`. The English Wikipedia by default."""
     vocabulary: Vocabulary | None
 
 
@@ -72,7 +72,9 @@ class Reading:
 
     vocabulary: Vocabulary
     keep_going: bool = False
-    wiki: str = "en"
+    kb: str = "en"
+    """What bare links belong to."""
+    is_kb_given: bool = False
     role: Role = "unknown"
     allows_dummy_spans: bool = False
     """Take the span 0 to 0 for a place to list a document's entities."""
@@ -144,5 +146,6 @@ def start_reading(options: ReadOptions) -> Reading:
     return Reading(
         vocabulary=vocabulary,
         keep_going=options.get("keep_going", False),
-        wiki=parse_wiki_language(options.get("kb") or "en"),
+        kb=parse_kb(options.get("kb") or "en"),
+        is_kb_given=bool(options.get("kb")),
     )

@@ -29,24 +29,24 @@ def load_function(name: str) -> LinkingFunction:
 
 
 def call_function(
-    function: LinkingFunction, passage: Passage, *, parameters: Mapping[str, str], wiki: str
+    function: LinkingFunction, passage: Passage, *, parameters: Mapping[str, str], kb: str
 ) -> list[FoundLink]:
-    """Link one passage. A bare title that the function gives is an article of `wiki`."""
+    """Link one passage. A bare link that the function gives belongs to `kb`."""
     spans = {} if passage.spans is None else {"spans": list(passage.spans)}
     try:
-        found = [_read_item(item, wiki) for item in function(passage.text, **spans, **parameters)]
+        found = [_read_item(item, kb) for item in function(passage.text, **spans, **parameters)]
     except Exception as error:
         raise PassageError(f"{type(error).__name__}: {error}") from error
     return fit_to_text(found, passage.text, counts_utf16=False)
 
 
-def _read_item(item: Any, wiki: str) -> FoundLink:
+def _read_item(item: Any, kb: str) -> FoundLink:
     if not isinstance(item, Mapping):
         item = dict(zip(("begin", "end", "link", "confidence"), item, strict=False))
     return FoundLink(
         # Unlike `int`, this takes NumPy's integers but refuses a float.
         begin=operator.index(item["begin"]),
         end=operator.index(item["end"]),
-        link=parse_link(item["link"] or "NIL", wiki),
+        link=parse_link(item["link"] or "NIL", kb),
         confidence=read_confidence(item.get("confidence")),
     )

@@ -50,7 +50,7 @@ def link(
         notify(f"Sending the text of {corpus.name} to {linker.host}, in {requests}.")
         replies = _ask_service(passages, linker.service, linker)
     else:
-        replies = _ask_function(passages, linker, start_reading(options).wiki)
+        replies = _ask_function(passages, linker, start_reading(options).kb)
     if replies.errors:
         raise ServiceError(_describe_failures(documents, passages, replies, linker))
     return build_predictions(corpus, documents, replies.links, linker)
@@ -68,12 +68,12 @@ def _read_texts(source: SetLike, options: ReadOptions, *, needs_annotations: boo
     return corpus
 
 
-def _ask_function(passages: Sequence[Passage], linker: Linker, wiki: str) -> _Replies:
+def _ask_function(passages: Sequence[Passage], linker: Linker, kb: str) -> _Replies:
     function = load_function(linker.which) if isinstance(linker.which, str) else linker.which
 
     def ask(passage: Passage) -> _Reply:
         try:
-            return call_function(function, passage, parameters=linker.parameters, wiki=wiki)
+            return call_function(function, passage, parameters=linker.parameters, kb=kb)
         except PassageError as error:
             return error
 

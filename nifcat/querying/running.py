@@ -126,7 +126,7 @@ def _run_here(request: _Request, corpora: list[Corpus]) -> Answer:
     corpora = list(map(knowledge.describe, corpora))
     if request.compares_sets:
         request.choose_gold([corpus.name for corpus in corpora], default=corpora[0].name)
-        _announce(check_comparable(corpora, start_reading(request.options).wiki))
+        _announce(check_comparable(corpora, start_reading(request.options).kb))
     store = load_store(
         corpora,
         default_graph=not request.named,
@@ -172,12 +172,12 @@ def load_store(
     return store
 
 
-def check_comparable(corpora: Sequence[Corpus], wiki: str) -> list[str]:
+def check_comparable(corpora: Sequence[Corpus], kb: str) -> list[str]:
     """Raise unless the later sets can be scored against the first, and return the caveats."""
     gold, *systems = corpora
     if not systems:
         raise SettingError("this query needs a gold standard, and at least one system.")
-    comparison = Comparison(gold, systems, Settings(), wiki)
+    comparison = Comparison(gold, systems, Settings(), kb)
     return _list_caveats(describe_gold(comparison), comparison.coverages)
 
 

@@ -30,14 +30,14 @@ class Comparison:
         gold: Corpus,
         systems: Sequence[Corpus],
         settings: Settings,
-        wiki: str,
+        kb: str,
         keep_going: bool = False,
     ) -> None:
         self.settings = settings
         self.measure = load_measures()[settings.measure]()
         prepared = [self.measure.prepare(gold, is_gold=True)]
         prepared += [self.measure.prepare(system, is_gold=False) for system in systems]
-        self.knowledge = Knowledge.of(prepared, settings.entity_files, wiki)
+        self.knowledge = Knowledge.of(prepared, settings.entity_files, kb)
         self.gold, *self.systems = map(self.knowledge.apply, prepared)
         self._entrants = [Entrant(self.gold, system, keep_going) for system in self.systems]
         self.documents = self._list_documents()

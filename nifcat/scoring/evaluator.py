@@ -118,7 +118,7 @@ def _count_in_files(
         raise SettingError(
             f"{gold.name} has degrees outside 0 to 1. `nifcat validate` shows where."
         )
-    comparison = Comparison(gold, systems, settings, reading.wiki, reading.keep_going)
+    comparison = Comparison(gold, systems, settings, reading.kb, reading.keep_going)
     is_by_label = settings.by in ("type", "combination")
     slices = LabelSlices(gold, by_type=settings.by == "type") if is_by_label else None
     return _Counted(

@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 class Checker:
     """Runs the chosen rules on a graph: as compiled SPARQL where it can, and else with pySHACL."""
 
-    def __init__(self, checks: Checks, files: EntityFiles, wiki: str) -> None:
+    def __init__(self, checks: Checks, files: EntityFiles, kb: str) -> None:
         self._lacking: set[str] = set()
         """The entities of the graphs so far that could have been looked up, and were not."""
         self._files = files
-        self._wiki = wiki
+        self._kb = kb
         self._ignored = checks.ignore
         self._user_shapes: list[UserShapes] = []
         if checks.shapes:
@@ -54,7 +54,7 @@ class Checker:
                 self._left_to_pyshacl.append(shape.rule.name)
 
     def check(self, graph: Graph, vocabulary: Vocabulary) -> set[UnplacedFinding]:
-        index = Index(graph, vocabulary, self._files, self._wiki) if self._needs_index else None
+        index = Index(graph, vocabulary, self._files, self._kb) if self._needs_index else None
         found = check_graph(graph, self._compiled, vocabulary) if self._compiled else set()
         if index:
             self._lacking |= index.lacking

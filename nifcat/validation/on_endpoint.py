@@ -48,7 +48,7 @@ def validate_on_endpoint(
     if len(there) < len(shapes):
         # A store has no index, so the rules that read one run here, on a copy of each set.
         others = {*checks.ignore, *(shape.rule.name for shape in there)}
-        checker = Checker(replace(checks, ignore=others), files, reading.wiki)
+        checker = Checker(replace(checks, ignore=others), files, reading.kb)
         for published in sets:
             findings += _check_copy(endpoint, published, checker, vocabulary)
         checker.announce_gaps([*names, "--endpoint", str(endpoint)])

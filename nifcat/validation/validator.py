@@ -73,7 +73,7 @@ def validate(
 def _validate_here(
     sets: Sequence[SetLike], checks: Checks, files: EntityFiles, options: ReadOptions
 ) -> Validation:
-    checker = Checker(checks, files, start_reading(options).wiki)
+    checker = Checker(checks, files, start_reading(options).kb)
     findings, checked, paths = [], 0, []
     for opened in (opened for source in sets for opened in _open_sets(source, options)):
         paths.append(opened.place.file)

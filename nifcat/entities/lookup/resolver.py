@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from nifcat.corpus.links import NIL, can_be_looked_up, find_item, find_wikipedia, make_link
+from nifcat.corpus.links import (
+    NIL,
+    can_be_looked_up,
+    find_item,
+    find_wikipedia,
+    has_titles,
+    make_link,
+)
 from nifcat.corpus.model import Corpus
 from nifcat.entities import terms
 from nifcat.entities.lookup.cache import open_cache
@@ -76,7 +83,9 @@ def resolve(
     if not ((wiki_api and wikidata) or os.environ.get(CONTACT_VARIABLE)):
         notify(f"Wikimedia asks who sends requests. Set {CONTACT_VARIABLE} to your e-mail address.")
     articles, items = _group_by_wikipedia(entities), set(filter(find_item, entities))
-    wikipedias = {*articles, reading.wiki} if options.get("kb") or not articles else set(articles)
+    wikipedias = set(articles)
+    if reading.is_kb_given or not articles:
+        wikipedias.add(reading.kb if has_titles(reading.kb) else "en")
     item_service = Wikidata(
         connect(wikidata or SPARQL_SERVICE).url,
         languages={"en", *wikipedias, *_list_text_languages(corpora)},

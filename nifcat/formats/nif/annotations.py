@@ -197,12 +197,12 @@ class AnnotationReader:
         value = read_value(term)
         if term[0] == '"':
             self._reading.repairs["literal-link"] += 1
-            return parse_link(value or "NIL", self._reading.wiki)
+            return parse_link(value or "NIL", self._reading.kb)
         is_relative = value.startswith(ns.DOCUMENTS) and term not in self._nodes
         if is_relative:
             # Files write <NIL> or <Q597>, which the parser took for the name of a document.
             written = unquote(value.removeprefix(ns.DOCUMENTS))
-            return parse_link(written or "NIL", self._reading.wiki)
+            return parse_link(written or "NIL", self._reading.kb)
         return value
 
 

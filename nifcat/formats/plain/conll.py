@@ -46,7 +46,7 @@ def _read_token(cells: list[str], line: int, text: TokenText, builder: Builder) 
         if entity.startswith(("http", "--NME")):
             links = builder.parse_links(entity, line)
         else:
-            links = (parse_yago_name(entity, builder.reading.wiki),)
+            links = (parse_yago_name(entity, builder.reading.kb),)
         annotation = Annotation(begin, end, links[0], line=line)
         text.open_mention(builder.add_annotation(text.document, annotation, links))
 

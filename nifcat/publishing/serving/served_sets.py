@@ -26,15 +26,15 @@ BROWSE = "/browse/"
 
 
 class ServedSets:
-    """`wiki` is the Wikipedia of bare titles, and `stated` has the roles that the user gave."""
+    """`kb` is what bare links belong to, and `stated` has the roles that the user gave."""
 
-    def __init__(self, corpora: Sequence[Corpus], wiki: str, stated: Mapping[str, Role]) -> None:
+    def __init__(self, corpora: Sequence[Corpus], kb: str, stated: Mapping[str, Role]) -> None:
         roles = infer_roles(corpora, stated, corpora)
         announce_roles(roles, [corpus.name for corpus in corpora if corpus.name not in stated])
         # The other sets are paired with the first, and compared with it.
         corpora = sorted(corpora, key=lambda corpus: roles.get(corpus.name) is not Role.GOLD)
         self._corpora = corpora
-        self._wiki = wiki
+        self._kb = kb
         self.vocabulary = corpora[0].vocabulary
         self.store = load_store(corpora)
         self.datasets = [self._make_dataset(corpus) for corpus in corpora]
@@ -47,7 +47,7 @@ class ServedSets:
     def list_caveats(self) -> list[str]:
         """The caveats of scoring the other sets against the first. Sets that do not fit raise."""
         with silence_notices():
-            return check_comparable(self._corpora, self._wiki)
+            return check_comparable(self._corpora, self._kb)
 
     @cached_property
     def entities(self) -> dict[str, Entity]:

@@ -59,7 +59,7 @@ def serve(
             knowledge = learn_entities(corpora, files, read_options)
             corpora = list(map(knowledge.describe, corpora))
             roles = state_roles(gold, systems, corpora)
-            served = ServedSets(corpora, start_reading(read_options).wiki, roles)
+            served = ServedSets(corpora, start_reading(read_options).kb, roles)
         with start_query_pool(served.store, limits) as run:
             app = create_app(served, run, limits, origins)
             url_host = f"[{host}]" if listener.family == socket.AF_INET6 else host

@@ -32,7 +32,7 @@ class IndexBatch(NamedTuple):
 
 
 class Index:
-    def __init__(self, graph: Graph, vocabulary: Vocabulary, files: EntityFiles, wiki: str) -> None:
+    def __init__(self, graph: Graph, vocabulary: Vocabulary, files: EntityFiles, kb: str) -> None:
         described = {
             subject: node.others(frozenset())
             for subject, node in graph.nodes.items()
@@ -41,7 +41,7 @@ class Index:
         self._documents = list_documents(graph, vocabulary, follow_local_entities(described))
         entities = {entry.entity for d in self._documents for entry in d.entries}
         self.size = sum(len(document.entries) for document in self._documents)
-        self._knowledge = Knowledge(files, entities, wiki, described=[described])
+        self._knowledge = Knowledge(files, entities, kb, described=[described])
         self.lacking = self._knowledge.list_lacking(entities)
         self._observer = Observer(self._documents, self._knowledge, vocabulary)
         self._list_page_facts = cache(self._list_page_facts_anew)
