@@ -26,6 +26,8 @@ from .formats.reading import read as read
 from .formats.reading import read_all as read_all
 from .formats.values import from_rdflib as from_rdflib
 from .formats.values import from_rows as from_rows
+from .formats.values import from_spacy as from_spacy
+from .formats.values import to_pandas as to_pandas
 from .formats.values import to_rdflib as to_rdflib
 from .formats.values import to_rows as to_rows
 from .formats.writing import write as write
@@ -55,6 +57,7 @@ from .scoring.outcomes import outcomes as outcomes
 from .scoring.printing.error_list import write_outcomes as write_outcomes
 from .scoring.printing.score_formats import format_scores as format_scores
 from .scoring.printing.set_sizes import format_stats as format_stats
+from .scoring.scorer import Scorer as Scorer
 from .scoring.scores import Average as Average
 from .scoring.scores import FuzzyScore as FuzzyScore
 from .scoring.scores import Interval as Interval

@@ -16,6 +16,7 @@ from nifcat.entities.advice import learn_entities, suggest_resolve
 from nifcat.entities.options import EntityOptions, split_entity_options
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.runtime.errors import MismatchError, SettingError
+from nifcat.runtime.notebooks import Tabular
 from nifcat.scoring.refusals import check_knowledge_bases
 from nifcat.validation.fixes import overlaps
 
@@ -37,7 +38,7 @@ class Tie(NamedTuple):
 
 
 @dataclass
-class Merge:
+class Merge(Tabular):
     """The joined corpus, and how far its sources agreed."""
 
     corpus: Corpus
@@ -45,6 +46,9 @@ class Merge:
     alphas: dict[str, float | None]
     """Krippendorff's α for each dimension, over the categories that people gave."""
     ties: list[Tie]
+
+    def list_rows(self) -> list[Agreement]:
+        return self.agreements
 
 
 def merge(*sets: SetLike, name: str = "merged", **options: Unpack[EntityOptions]) -> Merge:

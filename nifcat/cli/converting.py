@@ -8,12 +8,12 @@ import click
 
 import nifcat
 from nifcat.cli.console import say
-from nifcat.cli.options import on_endpoint, reads_sets, writes_set
+from nifcat.cli.options import knows_entities, on_endpoint, reads_sets, writes_set
 from nifcat.runtime.feedback import pluralize
 from nifcat.runtime.output import describe_output
 
 if TYPE_CHECKING:
-    from nifcat.formats.policy import ReadOptions
+    from nifcat.entities.options import EntityOptions
 
 
 @click.command()
@@ -22,8 +22,14 @@ if TYPE_CHECKING:
 @click.option("--fix", is_flag=True, help="Also correct what has one right answer.")
 @on_endpoint
 @reads_sets
+@knows_entities
 def convert(
-    source: str, output: str, to: str | None, fix: bool, endpoint: str | None, reading: ReadOptions
+    source: str,
+    output: str,
+    to: str | None,
+    fix: bool,
+    endpoint: str | None,
+    reading: EntityOptions,
 ) -> None:
     """Rewrite a set as clean NIF, a spreadsheet or JSONL."""
     corpus, changes = nifcat.convert(source, output, to, fix=fix, endpoint=endpoint, **reading)

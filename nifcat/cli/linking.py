@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -37,7 +38,7 @@ class _ListsLinkers(click.Command):
 def _describe_needs(service: Service) -> str:
     notes = []
     if not service.url:
-        notes.append("Needs --url.")
+        notes.append("Needs --url and --model." if service.default_prompt else "Needs --url.")
     if service.key:
         notes.append(f"Its key comes from {service.key.variable}.")
     if service.takes_spans:
@@ -45,11 +46,19 @@ def _describe_needs(service: Service) -> str:
     return " ".join(notes)
 
 
+def _read_prompt(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
+    from nifcat.formats.source import Source
+
+    return Source(Path(path)).text if path else None
+
+
 @click.command(cls=_ListsLinkers)
 @click.argument("source", metavar="SET")
 @click.option("--with", "which", required=True, metavar="LINKER", help="One of the linkers below.")
 @writes_set
 @click.option("--url", metavar="URL", help="The service's address, if not its public one.")
+@click.option("--model", metavar="NAME", help="For chat: the model to ask.")
+@click.option("--prompt", metavar="FILE", callback=_read_prompt, help="For chat: your own prompt.")
 @in_language
 @click.option(
     "--param",
@@ -78,3 +87,5 @@ def link(
     corpus = nifcat.link(source, linker, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {pluralize(corpus.size, 'prediction')} to {describe_output(output)}.")
+    if corpus.unplaced:
+        say(f"Not in the text, and so wrong: {pluralize(corpus.unplaced, 'further prediction')}.")

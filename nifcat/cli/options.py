@@ -63,6 +63,9 @@ def reads_sets(command: Command) -> Command:
         help="Read doubtful mentions, and count unplaceable ones as wrong.",
     )
     @click.option(
+        "--predictions", is_flag=True, help="Read a system's output, whose mentions go by order."
+    )
+    @click.option(
         "--vocabulary", "modules", multiple=True, metavar="FILE", help="Add your own categories."
     )
     @wraps(command)
@@ -71,6 +74,7 @@ def reads_sets(command: Command) -> Command:
         encoding: str | None,
         kb: str | None,
         keep_going: bool,
+        predictions: bool,
         modules: tuple[str, ...],
         **arguments: object,
     ) -> None:
@@ -79,6 +83,7 @@ def reads_sets(command: Command) -> Command:
             "encoding": encoding,
             "keep_going": keep_going,
             "kb": kb,
+            "predictions": predictions,
             "vocabulary": nifcat.Vocabulary(*modules) if modules else None,
         }
         command(reading=reading, **arguments)

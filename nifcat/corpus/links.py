@@ -34,10 +34,10 @@ _NIL_WORD = re.compile(
     r"<?NIL([-_]?\d+)?>?|<NO_MAPPING>|--NME--|CUI-less|(?:\w+:)?-1(?:\.0)?|\w+:(?:NULL|NIL)"
 )
 ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://|urn:|tag:|mailto:")
-# This matches what programs write for a missing value, and characters that no title may hold.
-NO_TITLE = re.compile(
-    r"^(None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?)$|^[^:]*[|\[\]{}]"
-)
+MISSING_VALUE = re.compile(r"None|none|nil|null|NULL|nan|N/A|n/a|NA|-|#[A-Z/0]+[!?]?|")
+"""What programs write where they have no value."""
+# This also matches characters that no title may hold.
+NO_TITLE = re.compile(rf"^(?=.)({MISSING_VALUE.pattern})$|^[^:]*[|\[\]{{}}]")
 _LANGUAGE_CODE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _WIKIPEDIA = re.compile(r"(?:https?://)?([a-z-]+?)(?:wiki|\.wikipedia\.org(?:/.*)?)")
 

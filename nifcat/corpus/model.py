@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from nifcat.corpus.links import list_knowledge_bases, normalize_link
 from nifcat.corpus.naming import (
@@ -119,6 +120,21 @@ def _find_highest(*numbers: float | None) -> float | None:
     return max((number for number in numbers if number is not None), default=None)
 
 
+class Quote(NamedTuple):
+    """A mention that a system gives by its words, and not by its offsets."""
+
+    words: str
+    annotations: tuple[Annotation, ...] = ()
+    """One for each of its links. Their offsets mean nothing until it is placed."""
+    occurrence: int | None = None
+    """Which occurrence of the words it is, counted from 1, if the file says so."""
+
+    def place(self, span: Span) -> tuple[Annotation, ...]:
+        for annotation in self.annotations:
+            annotation.begin, annotation.end = span
+        return self.annotations
+
+
 @dataclass(slots=True)
 class Segment:
     """A span with no link, such as a sentence, a word or a section."""
@@ -161,9 +177,15 @@ class Document:
     protocol: str = DEFAULT_PROTOCOL
     """The name of the protocol by which systems are scored on it."""
     unplaced: int = 0
-    """How many mentions `keep_going` skipped. They count as missed, or as wrong."""
+    """How many mentions have no place in the text. They count as missed, or as wrong."""
     minted_iri: str | None = field(default=None, compare=False)
     """The IRI that nifcat had minted for it, in the RDF that it was read from."""
+    quotes: tuple[Quote, ...] = field(default=(), repr=False)
+    """The mentions of a system that wait for the gold standard's text to be placed in."""
+    unplaced_quotes: tuple[Quote, ...] = field(default=(), compare=False, repr=False)
+    """Those of the unplaced mentions whose words and links are known."""
+    is_retyped: bool = field(default=False, compare=False, repr=False)
+    """Whether a model wrote the text out with its links, and so may have changed it a little."""
 
     @property
     def id(self) -> str:
@@ -179,6 +201,10 @@ class Document:
         """Whether the annotation lies in the part of this document that is scored."""
         span = self.evaluation_span
         return span is None or (span[0] <= annotation.begin and annotation.end <= span[1])
+
+    def add_unplaced(self, quote: Quote) -> None:
+        self.unplaced += 1
+        self.unplaced_quotes += (quote,)
 
     def merge_duplicates(self, vocabulary: Vocabulary) -> None:
         """An annotation is a (span, link) pair, however often a file states it."""
@@ -259,6 +285,11 @@ class Corpus:
         return sum(len(document.annotations) for document in self.documents)
 
     @property
+    def is_empty(self) -> bool:
+        """Whether it has no mention at all, placed or not."""
+        return not any(d.annotations or d.unplaced or d.quotes for d in self.documents)
+
+    @property
     def inputs(self) -> tuple[Path, ...]:
         """The files that it was made from, which no output may replace."""
         return (*self.files, *self.vocabulary.files)
@@ -327,7 +358,9 @@ class Corpus:
         return {link: normalize_link(self.followed(link)) for link in self._collect_links()}
 
     def _collect_links(self) -> set[str]:
-        return {a.link for document in self.documents for a in document.annotations}
+        quotes = (quote for document in self.documents for quote in document.quotes)
+        quoted = {annotation.link for quote in quotes for annotation in quote.annotations}
+        return quoted | {a.link for document in self.documents for a in document.annotations}
 
     def knowledge_bases(self) -> set[str]:
         """Those of its links, and of the entities that these are compared by."""

@@ -1,5 +1,6 @@
 """Comparing two sets with each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Unpack
 
@@ -9,8 +10,9 @@ from nifcat.diffing.differences import Difference, find_differences
 from nifcat.diffing.effects import Effect, EffectCount, find_effects
 from nifcat.entities.advice import learn_entities, suggest_resolve
 from nifcat.formats.policy import ReadOptions
-from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.formats.reading import SetLike, read_in_role
 from nifcat.runtime.memory import pause_collector
+from nifcat.runtime.notebooks import Tabular
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.evaluator import EvaluationOptions, evaluate, split_options
 from nifcat.scoring.refusals import check_knowledge_bases
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True)
-class Diff:
+class Diff(Tabular):
     """Without a gold standard it has `differences`, and with one it has the rest."""
 
     old: str
@@ -30,6 +32,9 @@ class Diff:
     effects: list[Effect] = field(default_factory=list)
     counts: list[EffectCount] = field(default_factory=list)
     evaluation: Evaluation | None = field(default=None, repr=False)
+
+    def list_rows(self) -> Sequence[Difference] | Sequence[Effect]:
+        return self.effects if self.evaluation else self.differences
 
 
 def diff(
@@ -67,7 +72,7 @@ def _read_sets(
     sets: list[SetLike], endpoint: "Endpoint | str | None", options: ReadOptions
 ) -> list[Corpus]:
     if not endpoint:
-        return read_located(locate_all(sets, options), options, "gold" if sets[2:] else "unknown")
+        return read_in_role(sets, options, "gold" if sets[2:] else "unknown")
     # The libraries for the network take long to load.
     from nifcat.sparql.fetching import fetch_named
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from nifcat.corpus.matching import group_documents
 from nifcat.corpus.model import Corpus, Document
 from nifcat.formats.builder import Builder
-from nifcat.formats.catalog import load_formats
-from nifcat.formats.declaration import Format
 from nifcat.formats.files import SetFile, SetFiles
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
@@ -24,7 +22,7 @@ def read_files(files: SetFiles, reading: Reading) -> Corpus:
         by_file = list(_read_rdf_files(files, corpus, reading))
         for file in files.files:
             if not file.format.syntax:
-                by_file.append(_read_plain_file(file, files.is_format_given, corpus, reading))
+                by_file.append(_read_plain_file(file, corpus, reading))
         corpus.documents = _join_files(by_file)
         if files.is_named:
             corpus.stated_iri = corpus.base = None
@@ -90,12 +88,8 @@ def _shares_relative_context(graph: Graph) -> bool:
     return False
 
 
-def _read_plain_file(
-    file: SetFile, is_format_given: bool, corpus: Corpus, reading: Reading
-) -> list[Document]:
+def _read_plain_file(file: SetFile, corpus: Corpus, reading: Reading) -> list[Document]:
     source, format = file
-    if format.name == "tsv" and not is_format_given:
-        format = _recognise_format(source.text, reading) or format
     assert format.read
     builder = Builder(corpus, str(source.path), get_stem(source.path), reading)
     with track_step(f"Reading {source.path.name}"):
@@ -103,11 +97,6 @@ def _read_plain_file(
     documents = builder.finish()
     source.forget_text()
     return documents
-
-
-def _recognise_format(text: str, reading: Reading) -> Format | None:
-    formats = load_formats().values()
-    return next((f for f in formats if f.recognise and f.recognise(text, reading)), None)
 
 
 def _join_files(by_file: list[list[Document]]) -> list[Document]:
@@ -121,7 +110,7 @@ def _join_files(by_file: list[list[Document]]) -> list[Document]:
     joined: dict[tuple[str | None, str], Document] = {}
     lenders: list[Document] = []
     for documents in by_file:
-        if not any(document.annotations for document in documents):
+        if not any(d.annotations or d.quotes or d.is_retyped for d in documents):
             lenders += documents
             continue
         for document in documents:
@@ -160,3 +149,4 @@ def _absorb(first: Document, second: Document) -> None:
     first.segments += second.segments
     first.statements += second.statements
     first.unplaced += second.unplaced
+    first.quotes += second.quotes

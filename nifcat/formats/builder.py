@@ -8,10 +8,15 @@ from unicodedata import normalize
 from urllib.parse import quote
 
 from nifcat.corpus.links import parse_link
-from nifcat.corpus.model import Annotation, Corpus, Document, Origin
+from nifcat.corpus.model import Annotation, Corpus, Document, Origin, Quote, Segment
 from nifcat.corpus.naming import TYPES, name_to_iri
+from nifcat.corpus.words import Span
 from nifcat.formats.offsets import place_annotations
+from nifcat.formats.placing.aligning import restore_text
+from nifcat.formats.placing.markup import parse_markup
+from nifcat.formats.placing.quotes import Quotes
 from nifcat.formats.policy import Reading
+from nifcat.formats.source import Source, get_stem
 from nifcat.formats.typed_values import parse_integer, parse_number, parse_truth
 from nifcat.formats.written_links import WrittenLinks
 from nifcat.rdf import namespaces as ns
@@ -34,7 +39,9 @@ class Builder:
         self.parse_types = cache(self._parse_types)
         self._links = WrittenLinks(file, reading, self.doubt)
         self.parse_links = self._links.parse
+        self.parse_answer = self._links.parse_answer
         self.parse_candidates = self._links.parse_candidates
+        self.quotes = Quotes(file, reading)
         self._default_corpus = default_corpus
         self._documents: dict[tuple[str, str], Document] = {}
         self._protocols: dict[str | None, set[str]] = {}
@@ -74,12 +81,17 @@ class Builder:
             document.text = text
         return document
 
-    def start_document(self, document_id: str, line: int, corpus: str = "") -> Document:
+    def start_document(self, document_id: str, line: int | None, corpus: str = "") -> Document:
         """A document for a format that gives each one in a single stretch of lines."""
         if (corpus or self._default_corpus, document_id) in self._documents:
             cause = f"an earlier document is called {document_id} too. Rename one."
             raise self.make_error(line, cause)
         return self.open_document(document_id, line, corpus=corpus)
+
+    def open_file_document(self, source: Source) -> Document:
+        """The document of a file that holds just one, whose corpus is then its folder."""
+        folder = source.path.absolute().parent
+        return self.open_document(get_stem(source.path), None, corpus=get_stem(folder))
 
     def set_language(self, document: Document, line: int | None, language: str) -> None:
         if language and not _LANGUAGE.fullmatch(language):
@@ -97,12 +109,44 @@ class Builder:
         self, document: Document, annotation: Annotation, links: Sequence[str]
     ) -> list[Annotation]:
         """Add the annotation, or for a ranked list a copy of it for each of the `links`."""
-        added = [annotation]
-        if len(links) > 1:
-            first = 1 if annotation.rank is None else annotation.rank
-            added = [replace(annotation, link=link, rank=n) for n, link in enumerate(links, first)]
+        added = [annotation] if len(links) == 1 else _copy_for_each_link(annotation, links)
         document.annotations += added
         return added
+
+    def add_quote(
+        self, document: Document, annotation: Annotation, links: Sequence[str], occurrence: object
+    ) -> list[Annotation]:
+        """Like `add_annotation`, for one that has its words as its `anchor`, and no offsets."""
+        words, annotation.anchor = annotation.anchor or "", None
+        number = self.read_count(annotation.line, "the occurrence", occurrence)
+        if number == 0:
+            self.doubt(annotation.line, "occurrences are counted from 1, not from 0")
+        added = [annotation] if len(links) == 1 else _copy_for_each_link(annotation, links)
+        return (
+            added if self.quotes.add(document, Quote(words, tuple(added), number or None)) else []
+        )
+
+    def add_unlinked(self, document: Document, span: Span, types: Iterable[str]) -> Segment:
+        """Add a mention that was recognised and not linked."""
+        segment = Segment(*span, statements=tuple((ns.CLASS, f"<{name}>") for name in types))
+        document.segments.append(segment)
+        return segment
+
+    def add_markup(self, document: Document, marked: str, line: int | None) -> None:
+        """Read a text with its links written into it. The document may have its true text."""
+        original = document.text
+        document.text, mentions = parse_markup(marked)
+        document.is_retyped = self.offsets_are_exact = True
+        for begin, end, written in mentions:
+            links = self.parse_answer(written, line or 0)
+            self.add_annotation(document, Annotation(begin, end, links[0], line=line), links)
+        if original is not None:
+            restore_text(document, original)
+        if not self.reading.is_system:
+            lost, document.unplaced_quotes = document.unplaced_quotes, ()
+            document.unplaced -= len(lost)
+            for words, *_ in lost:
+                self.skip(line, f"{words!r:.60} is marked, but is not in the text", document)
 
     def set_entity_name(self, link: str, name: str) -> None:
         if f"<{link}>" not in self.corpus.descriptions:
@@ -160,6 +204,7 @@ class Builder:
     def finish(self) -> list[Document]:
         """The documents, with each mention checked against its text."""
         self._links.refuse_bare_ids()
+        self.quotes.place()
         documents = self.documents
         for document in documents:
             # It is enough for one document to state the protocol of its corpus.
@@ -172,3 +217,8 @@ class Builder:
         if documents:
             documents[0].unplaced += self._unplaced_elsewhere.unplaced
         return documents
+
+
+def _copy_for_each_link(annotation: Annotation, links: Sequence[str]) -> list[Annotation]:
+    first = 1 if annotation.rank is None else annotation.rank
+    return [replace(annotation, link=link, rank=n) for n, link in enumerate(links, first)]

@@ -8,6 +8,7 @@ from pkgutil import iter_modules
 from nifcat.formats import plain
 from nifcat.formats.declaration import Format
 from nifcat.formats.nif import flat, syntaxes
+from nifcat.formats.source import Source
 from nifcat.runtime.errors import OutputError, SettingError
 from nifcat.runtime.output import StrPath
 
@@ -41,6 +42,15 @@ def find_format(path: Path) -> Format | None:
     """The format that a file's extension names."""
     extension = get_extension(path)
     return next((f for f in load_formats().values() if extension in f.extensions), None)
+
+
+def recognise_format(source: Source) -> Format | None:
+    """The format that a file's start shows, where its extension is used for several."""
+    extension = get_extension(source.path)
+    others = [format for format in load_formats().values() if extension in format.also_saved_as]
+    start = source.read_start() if others else ""
+    recognised = (format for format in others if format.recognise and format.recognise(start))
+    return next(recognised, None) or find_format(source.path)
 
 
 def choose_output_format(path: StrPath, chosen: str | None = None) -> Format:

@@ -8,7 +8,6 @@ from pyoxigraph import RdfFormat
 
 from nifcat.corpus.model import Corpus
 from nifcat.formats.builder import Builder
-from nifcat.formats.policy import Reading
 from nifcat.formats.source import Source
 from nifcat.formats.traits import Trait
 
@@ -28,8 +27,10 @@ class Format:
     write: Writer | None = None
     holds: frozenset[Trait] = frozenset()
     """What `write` keeps. Users are told of any other trait that their corpus has."""
-    recognise: Callable[[str, Reading], bool] | None = None
-    """For a format that people also save as `.tsv`: whether a text starts like one of its files."""
+    also_saved_as: tuple[str, ...] = ()
+    """Extensions of other formats that people give its files too."""
+    recognise: Callable[[str], bool] | None = None
+    """For a file with one of those: whether its start is like that of this format."""
 
 
 def encode_lines(format_lines: Callable[[Corpus], Iterable[str]]) -> Writer:

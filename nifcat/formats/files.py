@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from nifcat.formats.catalog import find_format, get_extension, list_formats, require_format
+from nifcat.formats.catalog import (
+    find_format,
+    get_extension,
+    list_formats,
+    recognise_format,
+    require_format,
+)
 from nifcat.formats.declaration import Format
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.parsing import RdfFile
@@ -29,7 +35,6 @@ class SetFiles:
     """Whether the user chose the name."""
     path: Path
     """The file or the folder that the user gave."""
-    is_format_given: bool
     files: tuple[SetFile, ...]
 
     @property
@@ -71,16 +76,16 @@ def find_files(
         raise InputError(Place(str(path)), "no such file or folder. Check the path.")
     files = []
     for file in _choose_files(path, bool(chosen), reads_subfolders) if path.is_dir() else [path]:
-        format = chosen or find_format(file)
+        source = Source(file, options.get("encoding"))
+        format = chosen or recognise_format(source)
         if format is None:
             cause = f"unknown extension. Name its format with --from: {', '.join(list_formats())}."
             raise InputError(Place(str(file)), cause)
-        files.append(SetFile(Source(file, options.get("encoding")), format))
+        files.append(SetFile(source, format))
     return SetFiles(
         name=name or (path.resolve().name if path.is_dir() else get_stem(path)),
         is_named=bool(name),
         path=path,
-        is_format_given=bool(chosen),
         files=tuple(files),
     )
 
@@ -108,7 +113,21 @@ def list_folder(path: Path, any_extension: bool) -> Listing:
             listing.files.append(entry)
         elif get_extension(entry) != ".md" and not entry.name.startswith("nifcat-"):
             listing.others.append(entry)
-    return listing
+    return _set_text_files_aside(listing, any_extension)
+
+
+def _set_text_files_aside(listing: Listing, any_extension: bool) -> Listing:
+    """Beside other formats, a `.txt` file is the text of a brat file, or else a note."""
+    with_annotations = {path.with_suffix(".txt") for path in listing.files if path.suffix == ".ann"}
+    files = [path for path in listing.files if path not in with_annotations]
+    notes = [path for path in files if _is_plain_text(path)] if not any_extension else []
+    if len(notes) < len(files):
+        return Listing(sorted({*files} - {*notes}), listing.subfolders, listing.others + notes)
+    return listing._replace(files=files)
+
+
+def _is_plain_text(path: Path) -> bool:
+    return get_extension(path) == ".txt" and recognise_format(Source(path)) is find_format(path)
 
 
 def _choose_files(path: Path, any_extension: bool, reads_subfolders: bool) -> list[Path]:

@@ -50,6 +50,8 @@ class ReadOptions(TypedDict, total=False):
     kb: str | None
     """What bare links belong to, such as `de` or `mesh`. The English Wikipedia by default."""
     vocabulary: Vocabulary | None
+    predictions: bool
+    """The sets are systems' output, so mentions with no offsets may be placed by their order."""
 
 
 def announce_repairs(corpora: Sequence[Corpus]) -> None:
@@ -76,6 +78,8 @@ class Reading:
     """What bare links belong to."""
     is_kb_given: bool = False
     role: Role = "unknown"
+    has_predictions: bool = False
+    """Whether the user or the file says that the set is a system's output."""
     allows_dummy_spans: bool = False
     """Take the span 0 to 0 for a place to list a document's entities."""
     needs_annotations: bool = True
@@ -86,11 +90,17 @@ class Reading:
     """What would have stopped the read, had it not been `as_written`."""
     repairs: Counter[str] = field(default_factory=Counter)
 
+    @property
+    def is_system(self) -> bool:
+        return self.role == "system" or (self.has_predictions and self.role != "gold")
+
     def complete(self, corpus: Corpus, place: str | None = None) -> Corpus:
         """The last step of reading any set. `place` is its path, if it has one."""
-        is_empty = not corpus.size and not corpus.unplaced
-        if is_empty and self.needs_annotations and not self.defects:
+        # A system may have found nothing, but a file with only other triples is the wrong file.
+        may_be_empty = self.is_system and bool(corpus.documents or not corpus.descriptions)
+        if corpus.is_empty and self.needs_annotations and not (may_be_empty or self.defects):
             raise InputError(Place(place or corpus.name), NO_ANNOTATIONS)
+        corpus.has_predictions |= self.has_predictions
         corpus.separate_documents()
         for document in corpus.documents:
             if not self.as_written:
@@ -148,4 +158,5 @@ def start_reading(options: ReadOptions) -> Reading:
         keep_going=options.get("keep_going", False),
         kb=parse_kb(options.get("kb") or "en"),
         is_kb_given=bool(options.get("kb")),
+        has_predictions=options.get("predictions", False),
     )

@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 from nifcat.corpus.model import Corpus
 from nifcat.corpus.reclassifying import apply_vocabulary
 from nifcat.formats.assembling import read_files
 from nifcat.formats.catalog import require_format
 from nifcat.formats.files import SetFiles, find_files
+from nifcat.formats.placing.on_gold import place_on_gold
 from nifcat.formats.policy import ReadOptions, Role, announce_repairs, start_reading
-from nifcat.formats.values import from_rdflib
-from nifcat.runtime.errors import InputError, SettingError
+from nifcat.formats.values import read_value
+from nifcat.runtime.errors import InputError
 from nifcat.runtime.feedback import silence_notices, track_step
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
@@ -23,8 +24,8 @@ from nifcat.runtime.parallel import map_in_two_processes
 if TYPE_CHECKING:
     import rdflib
 
-SetLike: TypeAlias = "Corpus | StrPath | rdflib.Graph"
-"""A corpus, an rdflib graph, or a file, a folder or `NAME=PATH` to read one from."""
+SetLike: TypeAlias = "Corpus | StrPath | rdflib.Graph | Iterable[Any]"
+"""A corpus, a file, a folder, `NAME=PATH`, an rdflib graph, a DataFrame, rows or spaCy's Docs."""
 
 WORTH_A_PROCESS = 1_000_000
 """How many bytes of files it takes for a second process to save time."""
@@ -41,12 +42,27 @@ def read(source: SetLike, **options: Unpack[ReadOptions]) -> Corpus:
 
 def read_all(sources: Iterable[SetLike], **options: Unpack[ReadOptions]) -> list[Corpus]:
     """Read several sets, with one notice for all their repairs."""
-    return read_located(locate_all(sources, options), options)
+    return read_in_role(sources, options, "unknown")
+
+
+def read_in_role(
+    sources: Iterable[SetLike], options: ReadOptions, first_role: Role, dummy_spans: bool = False
+) -> list[Corpus]:
+    """Read sets of which the first has this role. If it is the gold, the rest are its systems."""
+    located = locate_all(sources, options, first_role)
+    return read_located(located, options, first_role, allow_dummy_spans=dummy_spans)
+
+
+def read_against(
+    gold: Corpus, systems: Iterable[SetLike], options: ReadOptions, dummy_spans: bool
+) -> list[Corpus]:
+    """Read the systems of a gold standard that has been read already."""
+    return read_in_role([gold, *systems], options, "gold", dummy_spans)[1:]
 
 
 def read_in_both_roles(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus]:
     """Like `read_all`, but a set whose files hold both labels and predictions comes twice."""
-    located = locate_all(sources, options)
+    located = locate_all(sources, options, "system")
     corpora = read_located(located, options, "system")
     with_labels = [item for item, c in zip(located, corpora, strict=True) if "labels" in c.unread]
     for item in with_labels:
@@ -55,22 +71,32 @@ def read_in_both_roles(sources: Iterable[SetLike], options: ReadOptions) -> list
     return corpora
 
 
-def locate(source: SetLike, options: ReadOptions, number: int = 1) -> Corpus | SetFiles:
-    """The files that a set is in, or the set itself. An rdflib graph is named by its `number`."""
+def locate(
+    source: SetLike, options: ReadOptions, number: int = 1, role: Role = "unknown"
+) -> Corpus | SetFiles:
+    """The files that a set is in, or the set itself. A Python value is named by its `number`."""
     if isinstance(source, str | PathLike):
         return find_files(source, options)
     if format_name := options.get("format"):
         require_format(format_name)  # It has no use here, but a misspelt one is still a mistake.
     if isinstance(source, Corpus):
         return _adopt(source, options)
-    if not hasattr(source, "serialize"):
-        kind = type(source).__name__
-        raise SettingError(f"a set is a Corpus, a path or an rdflib graph, not a {kind}.")
-    return from_rdflib(f"graph-{number}", source, **options)
+    return read_value(source, number, options, role)
 
 
-def locate_all(sources: Iterable[SetLike], options: ReadOptions) -> list[Corpus | SetFiles]:
-    return [locate(source, options, number) for number, source in enumerate(sources, 1)]
+def locate_all(
+    sources: Iterable[SetLike], options: ReadOptions, first_role: Role = "unknown"
+) -> list[Corpus | SetFiles]:
+    return [
+        locate(source, options, index + 1, _choose_role(index, first_role))
+        for index, source in enumerate(sources)
+    ]
+
+
+def _choose_role(index: int, first_role: Role) -> Role:
+    if not index:
+        return first_role
+    return "system" if first_role in ("gold", "system") else "unknown"
 
 
 def _adopt(corpus: Corpus, options: ReadOptions) -> Corpus:
@@ -95,10 +121,9 @@ def read_located(
     unread = {index: item for index, item in enumerate(located) if isinstance(item, SetFiles)}
     if first_role == "first" and len(located) == 1:
         first_role = "unknown"
-    later_role: Role = "system" if first_role in ("gold", "system") else "unknown"
 
     def read_one(index: int) -> Corpus:
-        role = later_role if index else first_role
+        role = _choose_role(index, first_role)
         reading = replace(start_reading(options), role=role, allows_dummy_spans=allow_dummy_spans)
         corpus = read_files(unread[index], reading)
         corpus.arguments = (str(unread[index].path), *format_read_options(options))
@@ -118,7 +143,10 @@ def read_located(
     _name_apart(list(unread.values()), corpora, keeps_first_name)
     announce_repairs(corpora)
     fresh = iter(corpora)
-    return [item if isinstance(item, Corpus) else next(fresh) for item in located]
+    sets = [item if isinstance(item, Corpus) else next(fresh) for item in located]
+    if first_role == "gold":
+        sets[1:] = [place_on_gold(sets[0], system) for system in sets[1:]]
+    return sets
 
 
 def format_read_options(options: ReadOptions) -> Iterator[str]:
@@ -133,6 +161,8 @@ def format_read_options(options: ReadOptions) -> Iterator[str]:
             yield from (option, value)
     if options.get("keep_going"):
         yield "--keep-going"
+    if options.get("predictions"):
+        yield "--predictions"
 
 
 def _name_apart(sets: list[SetFiles], corpora: list[Corpus], keeps_first_name: bool) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import json
 import tomllib
 import zlib
 from collections.abc import Iterator
@@ -116,6 +117,12 @@ class Source:
         if encoding == "windows-1252":
             notify(f"{self.path} is not UTF-8, so it was read as Windows-1252. See --encoding.")
         return text
+
+    def read_start(self) -> str:
+        """Enough of the text to tell its format by. Whatever is wrong with it shows later."""
+        with self._open_bytes() as raw:
+            start = raw.read(1 << 20)
+        return start.decode(self.encoding or json.detect_encoding(start), "ignore").lstrip("\ufeff")
 
     def forget_text(self) -> None:
         """Free the memory that `text` took."""

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 
-from nifcat.corpus.links import ADDRESS, NO_TITLE, is_well_known, parse_link
+from nifcat.corpus.links import (
+    ADDRESS,
+    MISSING_VALUE,
+    NIL_LINK,
+    NO_TITLE,
+    is_well_known,
+    parse_link,
+)
 from nifcat.corpus.other_bases import looks_like_id
 from nifcat.formats.policy import Reading
 from nifcat.runtime.errors import InputError, Place
@@ -22,6 +29,7 @@ class WrittenLinks:
         self._reading = reading
         self._doubt = doubt
         self._parsed: dict[str, tuple[str, ...]] = {}
+        self._distinct: set[str] = set()
         self._first_line_of_id: dict[str, int] = {}
         """The bare links that were read as titles, though they look like ids."""
 
@@ -31,9 +39,7 @@ class WrittenLinks:
             return links
         pieces = _split_ranked_list(written)
         links = tuple(parse_link(piece, self._reading.kb) for piece in pieces)
-        for piece, link in zip(pieces, links, strict=True):
-            if looks_like_id(piece) and "wikipedia.org" in link:
-                self._first_line_of_id.setdefault(piece, line)
+        self._count(pieces, links, line)
         # Under any knowledge base, what a program writes for a missing value is no link.
         bare = [piece for piece in pieces if not ADDRESS.match(piece)]
         if any(map(NO_TITLE.search, bare)):
@@ -48,22 +54,45 @@ class WrittenLinks:
             self._parsed[written] = links
         return links
 
+    def parse_answer(self, written: str, line: int) -> tuple[str, ...]:
+        """A link among a language model's words, where nonsense is a wrong answer and no defect."""
+        if not self._reading.is_system:
+            return self.parse(written, line)
+        pieces = _split_ranked_list(written)
+        links = tuple(parse_model_link(piece, self._reading.kb) for piece in pieces)
+        self._count(pieces, links, line)
+        return links
+
     def parse_candidates(self, written: Iterable[str]) -> tuple[str, ...]:
         """Links that are no answer, so that an odd one among them need not stop the read."""
         return tuple(sorted(parse_link(link, self._reading.kb) for link in written))
+
+    def _count(self, pieces: list[str], links: tuple[str, ...], line: int) -> None:
+        self._distinct.update(links)
+        for piece, link in zip(pieces, links, strict=True):
+            if looks_like_id(piece) and "wikipedia.org" in link:
+                self._first_line_of_id.setdefault(piece, line)
 
     def refuse_bare_ids(self) -> None:
         """An article may be called `300`, but a file in which most are called so holds ids."""
         if not self._first_line_of_id or self._reading.is_kb_given:
             return
-        links = {link for links in self._parsed.values() for link in links}
-        if 2 * len(self._first_line_of_id) > sum(map(is_well_known, links)):
+        if 2 * len(self._first_line_of_id) > sum(map(is_well_known, self._distinct)):
             example, line = next(iter(self._first_line_of_id.items()))
             raise InputError(
                 Place(self._file, line),
                 f"the links are bare ids, such as {example:.40}. Name their knowledge base, as in "
                 "--kb mesh or --kb geonames, or pass --kb en if they are Wikipedia titles.",
             )
+
+
+def parse_model_link(written: str, kb: str) -> str:
+    """A language model has many ways to say that it knows of no entity.
+
+    >>> parse_model_link("null", "en") == parse_model_link("NIL", "en")
+    True
+    """
+    return NIL_LINK if MISSING_VALUE.fullmatch(written.strip()) else parse_link(written, kb)
 
 
 def _split_ranked_list(written: str) -> list[str]:

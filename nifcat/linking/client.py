@@ -84,7 +84,8 @@ class ServiceClient:
         url = self._url.replace("{language}", passage.language)
         request = self._service.make_request(passage, self._parameters)
         # Only the links are cached, under a digest of the request before the key is added.
-        file = self._cache / f"{digest(repr((url, request, passage.language)), 20)}.json"
+        asked = self._service.name, url, request, passage.language
+        file = self._cache / f"{digest(repr(asked), 20)}.json"
         if not self._linker.fresh and (found := _read_cached(file)) is not None:
             self.cached.add(passage)
             return found
@@ -103,7 +104,10 @@ class ServiceClient:
 
     def _ask(self, url: str, request: Request, passage: Passage) -> list[FoundLink]:
         self._pacer.wait_for_turn()
-        body = self._post(url, self._add_key(request))
+        body = self._send(url, self._add_key(request))
+        if self._service.shakes_hands and body == request.get("data"):
+            self._pacer.wait_for_turn()
+            body = self._send(url, self._add_key(request))
         try:
             found = self._service.read_reply(body, passage)
         except _MALFORMED as error:
@@ -118,19 +122,24 @@ class ServiceClient:
     def _add_key(self, request: Request) -> Request:
         if not (self._service.key and self._key):
             return request
-        form = request["data"]
-        assert isinstance(form, dict), "a service with a key must be sent a form"
-        return {**request, "data": {**form, self._service.key.form_field: self._key}}
+        name, form = self._service.key.form_field, request.get("data")
+        if name is None:
+            bearer = {"Authorization": f"Bearer {self._key}"}
+            return {**request, "headers": request["headers"] | bearer}
+        if isinstance(form, dict):
+            return {**request, "data": form | {name: self._key}}
+        return {**request, "params": request.get("params", {}) | {name: self._key}}
 
-    def _post(self, url: str, request: Request) -> bytes:
+    def _send(self, url: str, request: Request) -> bytes:
         if not hasattr(self._per_thread, "session"):
             self._per_thread.session = open_session()
         timeout = self._linker.timeout
+        method = "POST" if "data" in request else "GET"
         deadline, body = time.monotonic() + timeout, bytearray()
         try:
             # No redirect is followed, because the user was told which host gets the text.
-            with self._per_thread.session.post(
-                url, timeout=timeout, stream=True, allow_redirects=False, **request
+            with self._per_thread.session.request(
+                method, url, timeout=timeout, stream=True, allow_redirects=False, **request
             ) as response:
                 # The timeout of `requests` holds for each read, so a trickle would never end.
                 while piece := response.raw.read1(1 << 16, decode_content=True):
@@ -151,7 +160,8 @@ class ServiceClient:
             advice = f"Check {key.variable}." if key else ""
             raise RefusalError(f"access was refused. {advice} {message}")
         if status in (404, 405) or response.is_redirect:
-            raise RefusalError(f"nothing answers there. Check --url. {message}")
+            options = "--url and --model" if self._service.default_prompt else "--url"
+            raise RefusalError(f"nothing answers there. Check {options}. {message}")
         pause = read_retry_after(response)
         if pause > LONGEST_PAUSE:
             raise RefusalError(f"it asks for a pause of {pause / 60:.0f} minutes. {message}")

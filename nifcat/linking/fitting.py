@@ -43,6 +43,8 @@ def _read_as_code_points(found: list[FoundLink]) -> list[FoundLink]:
 
 
 def _fits(link: FoundLink, text: str) -> bool:
+    if not link.is_placed:
+        return True
     if not 0 <= link.begin < link.end <= len(text):
         return False
     words = text[link.begin : link.end].casefold().split()

@@ -47,6 +47,10 @@ class Linker:
     """The seconds that one request may take."""
     fresh: bool = False
     """Ask again even where the cache has a reply."""
+    model: str | None = None
+    """For `chat`: the name by which the server knows the model."""
+    prompt: str | None = None
+    """For `chat`: what to ask, in place of the default. `{text}` and `{language}` are filled in."""
 
     def __post_init__(self) -> None:
         self._check_limits()
@@ -56,6 +60,11 @@ class Linker:
             raise SettingError(
                 "parameters go into the output, so a key must come from the environment."
             )
+        is_model = bool(self.service and self.service.default_prompt)
+        if is_model and not self.model:
+            raise SettingError(f"{self.name} needs the name of a model. Give it with --model.")
+        if not is_model and (self.model or self.prompt):
+            raise SettingError("--model and --prompt go only with --with chat.")
         if self.service:
             self._check_service(self.service)
         elif isinstance(self.which, str) and ":" not in self.which:
@@ -77,7 +86,10 @@ class Linker:
     @property
     def address(self) -> str:
         """The service's URL without its parameters."""
-        return redact_url(self.url or self.service.url or "") if self.service else ""
+        address = redact_url(self.url or self.service.url or "") if self.service else ""
+        if address and self.service and self.service.path:
+            return address.rstrip("/").removesuffix(self.service.path) + self.service.path
+        return address
 
     @property
     def host(self) -> str:
@@ -95,7 +107,13 @@ class Linker:
         """The service's defaults, overridden by those in the URL and then by `parameters`."""
         defaults = self.service.parameters if self.service else {}
         in_url = dict(parse_qsl((self.url or "").partition("?")[2]))
-        return {**defaults, **in_url, **self.parameters}
+        return {**defaults, **in_url, **self.parameters, **self._describe_model()}
+
+    def _describe_model(self) -> dict[str, str]:
+        if not (self.service and self.service.default_prompt and self.model):
+            return {}
+        prompt = self.prompt or self.service.default_prompt.read_text("utf-8")
+        return {"model": self.model, "prompt": prompt}
 
     def _check_limits(self) -> None:
         if not (

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from nifcat.corpus.model import Annotation, Corpus, Document
+from nifcat.corpus.model import Annotation, Corpus, Document, Quote
 from nifcat.linking.linker import Linker
 from nifcat.linking.service import FoundLink, Passage
 from nifcat.linking.splitting import SplitDocument
@@ -20,6 +20,7 @@ def build_predictions(
 ) -> Corpus:
     """Make a set with the texts of `source`, and with the linker's annotations alone."""
     corpus = Corpus(linker.name, vocabulary=source.vocabulary, files=source.files)
+    corpus.has_predictions = True
     for split in documents:
         document = _annotate(split, links, linker.threshold)
         document.merge_duplicates(corpus.vocabulary)
@@ -35,27 +36,28 @@ def build_predictions(
 def _annotate(
     split: SplitDocument, links: Mapping[Passage, list[FoundLink]], threshold: float | None
 ) -> Document:
-    annotations = [
-        Annotation(
-            begin=offset + found.begin,
-            end=offset + found.end,
-            link=found.link,
-            confidence=found.confidence,
-            types=found.types,
-        )
-        for passage, offset in split.passages
-        for found in links[passage]
-        if _is_wanted(found, passage, threshold)
-    ]
     original = split.document
-    return Document(
+    document = Document(
         iri=original.iri,
         minted_iri=original.minted_iri,
         text=original.text,
-        annotations=annotations,
         language=original.language,
         corpus=original.corpus,
     )
+    for passage, offset in split.passages:
+        for found in (f for f in links[passage] if _is_wanted(f, passage, threshold)):
+            annotation = Annotation(
+                begin=offset + found.begin,
+                end=offset + found.end,
+                link=found.link,
+                confidence=found.confidence,
+                types=found.types,
+            )
+            if found.is_placed:
+                document.annotations.append(annotation)
+            else:
+                document.add_unplaced(Quote(found.anchor or "", (annotation,)))
+    return document
 
 
 def _is_wanted(found: FoundLink, passage: Passage, threshold: float | None) -> bool:

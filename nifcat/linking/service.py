@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple, NotRequired, TypedDict
 
 
@@ -23,13 +24,15 @@ class FoundLink(NamedTuple):
     confidence: float | None = None
     anchor: str | None = None
     types: tuple[str, ...] = ()
+    is_placed: bool = True
+    """A language model may name words that the text lacks. Their offsets then mean nothing."""
 
 
 class Request(TypedDict):
-    """The parts of a POST, named as the `requests` library names them."""
+    """The parts of a request, named as the `requests` library names them."""
 
-    data: dict[str, str] | bytes
-    """A form, or a whole body."""
+    data: NotRequired[dict[str, str] | bytes]
+    """A form, or a whole body. A request that has one is a POST, and any other a GET."""
     params: NotRequired[dict[str, str]]
     headers: dict[str, str]
 
@@ -39,7 +42,8 @@ class Key(NamedTuple):
 
     variable: str
     """The environment variable that holds it."""
-    form_field: str
+    form_field: str | None = None
+    """Its name in the form, or in the query of a GET. Without one, it is sent as a bearer token."""
 
 
 class PassageError(Exception):
@@ -62,11 +66,19 @@ class Service:
     """Finds the links in a reply. If it trips over a malformed one, the request is repeated."""
     url: str | None = None
     """The public address, if there is one. It may hold `{language}`."""
+    path: str = ""
+    """What is added to an address that does not end in it."""
+    default_prompt: Path | None = None
+    """For a language model, which also needs the name of a model."""
     parameters: Mapping[str, str] = field(default_factory=dict)
     """The defaults, which `--param` overrides."""
     key: Key | None = None
     longest: int = 10_000
     """The most characters in one request."""
+    longest_escaped: int | None = None
+    """The most characters in one request once they are percent-encoded."""
+    shakes_hands: bool = False
+    """Whether it may give its first request back as it came, and link only the later ones."""
     takes_spans: bool = False
     """Whether it can be told which spans to disambiguate."""
     counts_utf16: bool = True

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import quote_plus
 
 from nifcat.corpus.model import Document
 from nifcat.corpus.passages import cut_into_pieces, find_sentence_starts
@@ -46,8 +47,18 @@ def _find_pieces(
     sentence_starts = find_sentence_starts(document) if linker.sentences else []
     cuts = [at for at in sentence_starts if at not in inside_spans]
     longest = linker.longest or (linker.service.longest if linker.service else len(text))
+    longest_escaped = linker.service.longest_escaped if linker.service else None
+
+    def cut(start: int, stop: int, limit: int) -> Iterator[tuple[int, int]]:
+        for begin, end in cut_into_pieces(text, start, stop, limit, inside_spans):
+            # A letter outside ASCII takes six characters or more once it is escaped.
+            if longest_escaped and len(quote_plus(text[begin:end])) > longest_escaped:
+                yield from cut(begin, end, (end - begin) * 2 // 3)
+            else:
+                yield begin, end
+
     for start, stop in pairwise([0, *cuts, len(text)]):
-        yield from cut_into_pieces(text, start, stop, longest, inside_spans)
+        yield from cut(start, stop, longest)
 
 
 def _select_spans(

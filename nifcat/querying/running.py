@@ -112,7 +112,8 @@ def query(
 def _read_sets(request: _Request, sets: Sequence[SetLike]) -> list[Corpus]:
     """The sets, with the gold standard first."""
     options = request.options
-    located = locate_all(sets, options)
+    starts_with_gold = request.compares_sets and "gold" not in request.bind
+    located = locate_all(sets, options, "gold" if starts_with_gold else "unknown")
     if not request.compares_sets:
         return read_located(located, options, "first")
     if "gold" in request.bind:

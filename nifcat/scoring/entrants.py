@@ -63,6 +63,8 @@ class Entrant:
         answered = {twin.reference.corpus or gold.name for twin in self._twins}
         # A file with the name of a corpus and none of its documents is a run that found nothing.
         answered |= {get_stem(path) for path in self.corpus.files}
+        if not self.corpus.documents:
+            answered |= unanswered.keys()
         return Coverage(
             gold=gold.name,
             system=self.corpus.name,
@@ -73,6 +75,7 @@ class Entrant:
             unscored=len(self._list_unpaired()) - len(self.empty_in_gold),
             ties=sum(_count_ties(d, entities, top) for d in self.documents.values()),
             unplaced=sum(document.unplaced for document in self.documents.values()),
+            is_empty=self.corpus.is_empty,
         )
 
     def announce_carried_spans(self) -> None:

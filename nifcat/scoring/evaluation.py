@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 
 from nifcat.corpus.vocabulary import Vocabulary
+from nifcat.runtime.errors import SettingError
+from nifcat.runtime.notebooks import Tabular, draw_html
 from nifcat.runtime.output import StrPath
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.scores import (
@@ -33,8 +35,8 @@ _LISTS_ON_REQUEST = (
 
 
 @dataclass(kw_only=True)
-class Evaluation:
-    """The scores of some systems on one gold standard. Each list suits `pandas.DataFrame`."""
+class Evaluation(Tabular):
+    """The scores of some systems on one gold standard. Each list suits `to_pandas`."""
 
     signature: str
     """The version, the settings and the gold standard. Compare scores only if it is equal."""
@@ -81,9 +83,21 @@ class Evaluation:
     def has_categories(self) -> bool:
         return any(score.category not in (ALL, END_TO_END) for score in self.scores)
 
-    def score(self, system: str, category: str = END_TO_END) -> Score:
+    def score(self, system: str | None = None, category: str = END_TO_END) -> Score:
         """One row. A category is its `fel:` local name, `All` or `EndToEnd`."""
-        return {(row.system, row.category): row for row in self.scores}[system, category]
+        if system is None and len(self.systems) > 1:
+            raise SettingError(f"say which system you mean: {', '.join(self.systems)}.")
+        rows = {(row.system, row.category): row for row in self.scores}
+        return rows[system or self.systems[0], category]
+
+    def list_rows(self) -> list[Score]:
+        return self.scores
+
+    def _repr_html_(self) -> str:
+        # The tables are made from an evaluation, so their module imports this one.
+        from nifcat.scoring.printing.score_formats import make_tables
+
+        return "".join(map(draw_html, make_tables(self)))
 
     def as_json(self) -> dict[str, object]:
         """What `--format json` prints."""

@@ -9,7 +9,7 @@ from nifcat.corpus.model import Corpus
 from nifcat.corpus.naming import check_set_names
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.formats.policy import Reading, ReadOptions, start_reading
-from nifcat.formats.reading import SetLike, locate_all, read_located
+from nifcat.formats.reading import SetLike, read_in_role
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify
 from nifcat.runtime.memory import pause_collector
@@ -48,11 +48,11 @@ def split_options(
 def read_gold_and_systems(
     gold: SetLike, systems: Sequence[SetLike], settings: Settings, options: ReadOptions
 ) -> list[Corpus]:
-    if not systems:
-        raise SettingError("give at least one system after the gold standard.")
-    has_spans = load_measures()[settings.measure].has_spans
-    located = locate_all([gold, *systems], options)
-    return read_located(located, options, "gold", allow_dummy_spans=not has_spans)
+    return read_in_role([gold, *systems], options, "gold", allows_dummy_spans(settings))
+
+
+def allows_dummy_spans(settings: Settings) -> bool:
+    return not load_measures()[settings.measure].has_spans
 
 
 @dataclass(kw_only=True)
@@ -82,23 +82,35 @@ def evaluate(
     compared with the gold standard.
     """
     settings, read_options = split_options(settings, options)
-    reading = start_reading(read_options)
+    keep_going = start_reading(read_options).keep_going
     with pause_collector():
         if endpoint:
             names = [str(name) for name in (gold, *systems)]
             counted = _count_on_endpoint(endpoint, names, settings, read_options)
-        else:
-            reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
-            counted = _count_in_files(reference, others, settings, reading)
-        return _make_evaluation(counted, settings, reading.keep_going)
+            return _make_evaluation(counted, settings, keep_going)
+        reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
+        return score_sets(reference, others, settings, read_options)
 
 
-def describe_gold(comparison: Comparison) -> GoldFacts:
+def score_sets(
+    gold: Corpus,
+    systems: list[Corpus],
+    settings: Settings,
+    options: ReadOptions,
+    fingerprint: str | None = None,
+) -> Evaluation:
+    """Score sets that have been read. The gold standard's `fingerprint` may be known already."""
+    reading = start_reading(options)
+    counted = _count_in_files(gold, systems, settings, reading, fingerprint)
+    return _make_evaluation(counted, settings, reading.keep_going)
+
+
+def describe_gold(comparison: Comparison, fingerprint: str | None = None) -> GoldFacts:
     gold = comparison.gold
     uses = {(document.protocol, document.corpus): document for document in gold.documents}
     return GoldFacts(
         name=gold.name,
-        fingerprint=compute_fingerprint(gold),
+        fingerprint=fingerprint or compute_fingerprint(gold),
         suggestions=gold.suggestions,
         joined_by=gold.equalities.signature,
         unplaced=gold.unplaced,
@@ -110,8 +122,14 @@ def describe_gold(comparison: Comparison) -> GoldFacts:
 
 
 def _count_in_files(
-    gold: Corpus, systems: list[Corpus], settings: Settings, reading: Reading
+    gold: Corpus,
+    systems: list[Corpus],
+    settings: Settings,
+    reading: Reading,
+    fingerprint: str | None = None,
 ) -> _Counted:
+    if not systems:
+        raise SettingError("give at least one system after the gold standard.")
     check_set_names([system.name for system in systems])
     weights = load_weights(settings.weights, gold.vocabulary)
     if weights is None and not all(0 <= (a.degree or 0) <= 1 for a in gold.annotations()):
@@ -122,7 +140,7 @@ def _count_in_files(
     is_by_label = settings.by in ("type", "combination")
     slices = LabelSlices(gold, by_type=settings.by == "type") if is_by_label else None
     return _Counted(
-        gold=describe_gold(comparison),
+        gold=describe_gold(comparison, fingerprint),
         coverages=comparison.coverages,
         units=count_locally(comparison, weights, slices),
         weights=weights,
@@ -173,7 +191,7 @@ def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) ->
     if not any(score.gold for score in scores):
         hint = " --only needs mentions with those categories." if settings.only else ""
         raise SettingError(f"{gold.name} has no mention to score under these settings.{hint}")
-    kept_going = keep_going or bool(gold.unplaced or any(c.unplaced for c in counted.coverages))
+    kept_going = keep_going or bool(gold.unplaced)
     evaluation = Evaluation(
         signature=format_signature(gold, settings, counted.weights, vocabulary, kept_going),
         gold=gold.name,

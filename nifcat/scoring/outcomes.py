@@ -9,7 +9,7 @@ from typing import NamedTuple
 from nifcat.corpus.links import NIL
 from nifcat.corpus.model import Annotation
 from nifcat.corpus.words import Span
-from nifcat.formats.nif.keys import UNPLACED
+from nifcat.formats.nif.keys import UNPLACED, StandIn
 from nifcat.runtime.errors import SettingError
 from nifcat.scoring.comparison import Comparison
 from nifcat.scoring.evaluation import Evaluation
@@ -154,7 +154,8 @@ def _make_outcome(
     document, vocabulary = sides.document, evaluation.vocabulary
 
     def list_links(annotations: list[Annotation]) -> list[str]:
-        return list(dict.fromkeys(annotation.link for annotation in annotations))
+        links = (a.written_link if isinstance(a, StandIn) else a.link for a in annotations)
+        return list(dict.fromkeys(links))
 
     def list_categories(labels: list[Annotation]) -> list[str]:
         stated = dict.fromkeys(category for label in labels for category in label.categories)

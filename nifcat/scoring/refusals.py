@@ -35,9 +35,11 @@ class Coverage:
     ties: int
     """How many of its spans have several links in first place."""
     unplaced: int
+    is_empty: bool = False
+    """Whether it has no prediction at all."""
 
     def check(self) -> None:
-        if not self.shared:
+        if not self.shared and (self.unscored or not self.is_empty):
             raise MismatchError(
                 f"{self.system} shares no document with {self.gold}: none has the same id or the "
                 "same text. Check that it was run on this corpus."
@@ -50,6 +52,9 @@ class Coverage:
 
     def list_caveats(self, by_corpus: bool) -> Iterator[str]:
         system, gold = self.system, self.gold
+        if self.is_empty:
+            yield f"{system} has no predictions, so it scores 0."
+            return
         # A table by corpus shows this with its dashes.
         if self.corpora_not_run and not by_corpus:
             corpora = ", ".join(self.corpora_not_run)

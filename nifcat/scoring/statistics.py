@@ -11,6 +11,7 @@ from nifcat.formats.nif import units
 from nifcat.formats.policy import ReadOptions, start_reading
 from nifcat.formats.reading import SetLike, read_all
 from nifcat.rdf.namespaces import SETS
+from nifcat.runtime.notebooks import Tabular
 from nifcat.scoring.query_files import build_query
 from nifcat.sparql import embedded
 from nifcat.sparql.queries import Row, Select
@@ -33,6 +34,12 @@ class Statistics:
     """The mentions with an alternative in each category. Empty if the set has no categories."""
 
 
+class _Sizes(list[Statistics], Tabular):
+    def list_rows(self) -> list[dict[str, object]]:
+        totals = ("name", "documents", "mentions", "annotations")
+        return [{total: getattr(one, total) for total in totals} | one.categories for one in self]
+
+
 def stats(
     *sets: SetLike, endpoint: "Endpoint | str | None" = None, **options: Unpack[ReadOptions]
 ) -> list[Statistics]:
@@ -41,13 +48,13 @@ def stats(
     On an `endpoint`, the sets are names, and the counting is done there.
     """
     if not endpoint:
-        return [_count_in_memory(corpus) for corpus in read_all(sets, **options)]
+        return _Sizes(map(_count_in_memory, read_all(sets, **options)))
     # The libraries for the network take long to load.
     from nifcat.sparql.endpoint import connect
 
     store, vocabulary = connect(endpoint), start_reading(options).vocabulary
     published = store.find(list(map(str, sets)), vocabulary.graphs())
-    return [count_on(store.select, about, vocabulary) for about in published]
+    return _Sizes(count_on(store.select, about, vocabulary) for about in published)
 
 
 def count_on(select: Select, published: Row, vocabulary: Vocabulary) -> Statistics:

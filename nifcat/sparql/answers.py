@@ -1,6 +1,7 @@
 """What a query gives back, from any store."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,7 @@ from pyoxigraph import (
     Triple,
 )
 
+from nifcat.runtime.notebooks import Tabular
 from nifcat.sparql.queries import Row
 
 Binding = dict[str, dict[str, str]]
@@ -21,7 +23,7 @@ Binding = dict[str, dict[str, str]]
 
 
 @dataclass
-class Answer:
+class Answer(Tabular):
     """The solutions of a SELECT, the truth of an ASK, or the triples of a CONSTRUCT or DESCRIBE."""
 
     variables: list[str] = field(default_factory=list)
@@ -70,8 +72,30 @@ class Answer:
         """Each solution as plain strings by variable."""
         return [{name: term["value"] for name, term in row.items()} for row in self.bindings]
 
+    def list_rows(self) -> list[dict[str, object]]:
+        """The solutions with numbers as numbers, so that a DataFrame can add and sort them."""
+        if self.truth is not None:
+            return [{"answer": self.truth}]
+        solutions = self.as_solutions()
+        return [
+            {name: _read_term(row.get(name)) for name in solutions.variables}
+            for row in solutions.bindings
+        ]
+
     def as_json(self) -> dict[str, Any]:
         """Give the answer of a SELECT or an ASK in the shape of SPARQL's JSON results."""
         if self.truth is not None:
             return {"head": {}, "boolean": self.truth}
         return {"head": {"vars": self.variables}, "results": {"bindings": self.bindings}}
+
+
+def _read_term(term: dict[str, str] | None) -> object:
+    if term is None:
+        return None
+    datatype = term.get("datatype", "").lower()
+    with suppress(ValueError):
+        if datatype.endswith(("integer", "#int", "#long")):
+            return int(term["value"])
+        if datatype.endswith(("#decimal", "#double", "#float")):
+            return float(term["value"])
+    return term["value"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nifcat.corpus.links import normalize_link
 from nifcat.rdf.terms import format_literal, is_iri, read_value
 from nifcat.runtime.digests import digest
+from nifcat.runtime.notebooks import Tabular
 from nifcat.validation.rules import SEVERITIES, Rule
 
 ID_LENGTH = 10
@@ -71,7 +72,7 @@ class Finding:
 
 
 @dataclass
-class Validation:
+class Validation(Tabular):
     """The findings on some sets, worst first."""
 
     findings: list[Finding]
@@ -82,6 +83,9 @@ class Validation:
     strict: bool = False
     accepted: list[Finding] = field(default_factory=list)
     """The warnings and notes that were judged fine, which are not among the `findings`."""
+
+    def list_rows(self) -> list[Finding]:
+        return self.findings
 
     def count(self, severity: str) -> int:
         return sum(finding.severity == severity for finding in self.findings)

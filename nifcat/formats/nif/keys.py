@@ -5,6 +5,7 @@ only what one set shows by itself. Whether an answer is right is for the queries
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from nifcat.corpus.carrying import Twin
@@ -60,9 +61,18 @@ def select_scored(document: Document, protocol: Protocol) -> list[Annotation]:
     return annotations
 
 
+@dataclass(slots=True)
+class StandIn(Annotation):
+    written_link: str = UNPLACED
+    """Nothing is scored by this, but lists of errors show it."""
+
+
 def stand_in_for_unplaced(document: Document, set_number: int) -> list[Annotation]:
     """One annotation for each unplaced mention, on a span that no other set can have."""
-    return [Annotation(-1 - n, set_number, UNPLACED) for n in range(document.unplaced)]
+    stand_ins = [StandIn(-1 - n, set_number, UNPLACED) for n in range(document.unplaced)]
+    for stand_in, quote in zip(stand_ins, document.unplaced_quotes, strict=False):
+        stand_in.anchor, stand_in.written_link = quote.words, quote.annotations[0].link
+    return list(stand_ins)
 
 
 def describe_protocol(protocol: Protocol) -> list[str]:

@@ -9,7 +9,10 @@ from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.rdf import turtle
 from nifcat.rdf.terms import format_decimal, format_literal
 from nifcat.runtime.digests import digest
+from nifcat.runtime.errors import OutputError
 
+LONGEST_LITERAL = 2**24 - 1000
+"""In bytes. The parser has a buffer of 16 MB, and a string must fit in it."""
 NameType = Callable[[str], str]
 """Gives the IRI that is written for an entity type."""
 
@@ -32,10 +35,20 @@ def describe_words(context: str, document: Document, span: Annotation | Segment)
     return clauses
 
 
+def _format_text(document: Document) -> str:
+    literal = format_literal(document.text or "", document.language)
+    if len(literal) > LONGEST_LITERAL // 4 and len(literal.encode()) > LONGEST_LITERAL:
+        raise OutputError(
+            f"the text of document {document.id} is over 16 MB, and nifcat could not read it back "
+            "from RDF. Cut it into several documents, or write JSONL or CSV."
+        )
+    return literal
+
+
 def describe_context(document: Document, vocabulary: Vocabulary) -> list[str]:
     clauses = ["a nif:Context, nif:String, nif:RFC5147String"]
     if document.text is not None:
-        clauses.append(f"nif:isString {format_literal(document.text, document.language)}")
+        clauses.append(f"nif:isString {_format_text(document)}")
         clauses.append(format_offsets(0, len(document.text)))
     if has_plain_id(document.iri):
         clauses.append(f"nifcat:documentId {format_literal(document.id)}")

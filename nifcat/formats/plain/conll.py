@@ -1,8 +1,13 @@
-"""AIDA-CoNLL: token, B or I, mention, YAGO name or --NME--, Wikipedia URL, other ids."""
+"""CoNLL with one token a line, in the columns of AIDA or in those of ZELDA.
+
+AIDA has B or I, the mention, a YAGO name or --NME--, a Wikipedia URL and other ids. ZELDA has a
+page id and a title, each with its B- or I-.
+"""
 
 import re
+from collections.abc import Iterator
 
-from nifcat.corpus.links import parse_yago_name
+from nifcat.corpus.links import NIL_LINK, parse_yago_name
 from nifcat.corpus.model import Annotation
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import Format, number_lines
@@ -10,45 +15,83 @@ from nifcat.formats.source import Source
 from nifcat.formats.tokens import TokenText
 
 _DOCUMENT_START = "-DOCSTART-"
+_NAME_IN_COMMENT = re.compile(r"# +(?:[\w ]+= *)?(\S.*)")
+_ANNOTATION_WITHOUT_TOKEN = re.compile(r"\d+\t(--NME--|[^\t]+\thttps?://)")
+
+_Lines = list[tuple[int, str]]
 
 
 def _read(source: Source, builder: Builder) -> None:
     builder.offsets_are_exact = True
-    texts: list[TokenText] = []
+    for position, ((start, heading), *lines) in enumerate(_split_documents(source, builder), 1):
+        named = re.search(r"\((.+)\)", heading) or _pop_comment(lines)
+        text = TokenText(builder.start_document(named[1] if named else str(position), start))
+        for number, line in lines:
+            if _ANNOTATION_WITHOUT_TOKEN.match(line):
+                raise builder.make_error(
+                    number,
+                    "this is AIDA's annotation file, which has no tokens. Join it with the "
+                    "CoNLL-2003 texts by AIDA's own program, and give nifcat the result.",
+                )
+            if line:
+                _read_token([cell.strip(" ") for cell in line.split("\t")], number, text, builder)
+            else:
+                text.end_sentence()
+        text.close()
+
+
+def _split_documents(source: Source, builder: Builder) -> Iterator[_Lines]:
+    lines: _Lines = []
     for number, line in number_lines(source.text):
-        if line.startswith(_DOCUMENT_START):
-            named = re.search(r"\((.+)\)", line)
-            document_id = named[1] if named else str(len(texts) + 1)
-            texts.append(TokenText(builder.start_document(document_id, number)))
-        elif not line.strip():
-            if texts:
-                texts[-1].end_sentence()
-        elif texts:
-            cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
-            _read_token(cells, number, texts[-1], builder)
-        else:
+        if line.startswith(_DOCUMENT_START) and lines:
+            yield lines
+            lines = []
+        if lines or line.startswith(_DOCUMENT_START):
+            lines.append((number, line.rstrip()))
+        elif line.strip():
             cause = f"expected a line {_DOCUMENT_START} (id) before the first token."
             raise builder.make_error(number, cause)
-    for text in texts:
-        text.close()
+    if lines:
+        yield lines
+
+
+def _pop_comment(lines: _Lines) -> re.Match[str] | None:
+    """ZELDA names a document in a comment before its first token."""
+    index = next((index for index, (_, line) in enumerate(lines) if line), None)
+    if index is None or "\t" in lines[index][1]:
+        return None
+    found = _NAME_IN_COMMENT.fullmatch(lines[index][1])
+    if found:
+        del lines[index]
+    return found
 
 
 def _read_token(cells: list[str], line: int, text: TokenText, builder: Builder) -> None:
     begin, end = text.add_token(cells[0])
-    if len(cells) == 1:
+    tag = cells[1] if len(cells) > 1 else "O"
+    if tag == "O":
         text.close_mention()
-    elif len(cells) < 4 or cells[1] not in ("B", "I"):
+    elif tag[:2] not in ("B", "I", "B-", "I-") or (len(tag) == 1 and len(cells) < 3):
         text.close_mention()
-        cause = "expected B or I, the mention and its entity after the token"
+        cause = "expected B or I, the mention and its entity after the token, or B-id and B-title"
         builder.skip(line, cause, text.document)
-    elif cells[1] == "B" or not text.extend_mention():
-        entity = cells[4] if len(cells) > 4 and cells[4] else cells[3]
-        if entity.startswith(("http", "--NME")):
-            links = builder.parse_links(entity, line)
-        else:
-            links = (parse_yago_name(entity, builder.reading.kb),)
+    elif tag[0] == "B" or not text.extend_mention():
+        links = _read_links(cells, line, builder)
         annotation = Annotation(begin, end, links[0], line=line)
         text.open_mention(builder.add_annotation(text.document, annotation, links))
+
+
+def _read_links(cells: list[str], line: int, builder: Builder) -> tuple[str, ...]:
+    if len(cells[1]) > 1:
+        # An entity that has an id and no title has its tag in the first column alone.
+        tagged = cells[2] if len(cells) > 2 and cells[2][1:2] == "-" else cells[1]
+        return builder.parse_links(tagged[2:] or "NIL", line)
+    entity = next(filter(None, reversed(cells[3:5])), "")
+    if not entity:
+        return (NIL_LINK,)
+    if entity.startswith(("http", "--NME")):
+        return builder.parse_links(entity, line)
+    return (parse_yago_name(entity, builder.reading.kb),)
 
 
 FORMATS = [
@@ -56,6 +99,7 @@ FORMATS = [
         name="conll",
         extensions=(".conll",),
         read=_read,
-        recognise=lambda text, _: text[:1000].lstrip().upper().startswith(_DOCUMENT_START),
+        also_saved_as=(".tsv", ".tab", ".txt"),
+        recognise=lambda start: start[:1000].lstrip().upper().startswith(_DOCUMENT_START),
     )
 ]

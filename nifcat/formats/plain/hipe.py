@@ -3,14 +3,12 @@
 import re
 from typing import NamedTuple
 
-from nifcat.corpus.model import Annotation, Segment
+from nifcat.corpus.model import Annotation
 from nifcat.corpus.words import Span
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import Format, number_lines
-from nifcat.formats.policy import Reading
 from nifcat.formats.source import Source
 from nifcat.formats.tokens import TokenText
-from nifcat.rdf.namespaces import CLASS
 
 _NOTHING = ("_", "-", "")
 # A submission that was written as CSV has quotes around each token that holds a quote.
@@ -110,9 +108,7 @@ class _Reader:
         text.open_mention(annotations)
         if not annotations and token.tag[2:]:
             types = self._builder.parse_types((token.tag[2:],))
-            unlinked = Segment(*span, statements=tuple((CLASS, f"<{name}>") for name in types))
-            text.document.segments.append(unlinked)
-            text.open_mention([unlinked])
+            text.open_mention([self._builder.add_unlinked(text.document, span, types)])
 
     def _add_links(self, tag: str, written: str, span: Span, line: int) -> list[Annotation]:
         builder = self._builder
@@ -125,13 +121,12 @@ class _Reader:
 def _read(source: Source, builder: Builder) -> None:
     builder.offsets_are_exact = True
     _Reader(builder).read(source.text)
-    # A submission lists every token, so one without links is a system that found nothing.
-    if builder.reading.role == "system" and builder.documents:
-        builder.reading.needs_annotations = False
 
 
-def _recognise(text: str, _: Reading) -> bool:
-    return any(map(_is_header, text[:1000].splitlines()))
+def _recognise(start: str) -> bool:
+    return any(map(_is_header, start[:1000].splitlines()))
 
 
-FORMATS = [Format(name="hipe", read=_read, recognise=_recognise)]
+FORMATS = [
+    Format(name="hipe", read=_read, also_saved_as=(".tsv", ".tab", ".txt"), recognise=_recognise)
+]

@@ -9,10 +9,10 @@ from nifcat.corpus.links import NIL, NIL_LINK, normalize_link, shorten_link
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.naming import iri_to_name
 from nifcat.corpus.ranking import rank_links
+from nifcat.corpus.vocabulary import load_default_vocabulary
 from nifcat.formats import traits
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import Format, encode_lines, number_lines
-from nifcat.formats.policy import Reading
 from nifcat.formats.sheets.columns import Columns
 from nifcat.formats.source import Source
 from nifcat.formats.typed_values import parse_integer, parse_number
@@ -20,6 +20,8 @@ from nifcat.rdf.namespaces import DOCUMENTS
 from nifcat.rdf.terms import get_local_name
 
 _NO_TYPE = "NA"
+_NO_SCORE = "nan"
+"""neleval needs a number in every score cell, and takes this for one."""
 _CELLS_OF_A_CANDIDATE = 3
 _ROW_START = re.compile(r'(?m)^[^\t\n]*\t[ "]*\d[^\t\n]*\t[ "]*\d')
 _EXPECTED = (
@@ -47,16 +49,25 @@ def _read(source: Source, builder: Builder) -> None:
         # A row may end early, and one with no entity at all is NIL.
         candidates = cells[3:] or [""]
         candidates += [""] * (-len(candidates) % _CELLS_OF_A_CANDIDATE)
+        is_ranked = candidates[1] == "-1" and _are_ranks(candidates[1::_CELLS_OF_A_CANDIDATE])
         for at in range(0, len(candidates), _CELLS_OF_A_CANDIDATE):
             entity, score, entity_type = candidates[at : at + _CELLS_OF_A_CANDIDATE]
             links = _parse_entity(entity, number, builder)
             annotation = Annotation(begin, last + 1, links[0], line=number)
-            annotation.confidence = _parse_score(score)
-            if annotation.confidence is None:
-                builder.read_number(annotation, "confidence", score)
+            if is_ranked:
+                annotation.rank = -int(score)
+            elif score != _NO_SCORE:
+                annotation.confidence = _parse_score(score)
+                if annotation.confidence is None:
+                    builder.read_number(annotation, "confidence", score)
             if entity_type != _NO_TYPE:
                 annotation.types = builder.parse_types((entity_type,))
             builder.add_annotation(document, annotation, links)
+
+
+def _are_ranks(scores: list[str]) -> bool:
+    """Where links have an order and no confidences, nifcat writes -1, -2 and so on."""
+    return len(scores) > 1 and all(re.fullmatch(r"-[1-9]\d{0,8}", score) for score in scores)
 
 
 def _split_cells(line: str) -> list[str]:
@@ -72,9 +83,9 @@ def _parse_entity(entity: str, line: int, builder: Builder) -> tuple[str, ...]:
     return builder.parse_links(entity, line)
 
 
-def _recognise(text: str, reading: Reading) -> bool:
-    has_rows = bool(_ROW_START.search(text[:100_000]))
-    return has_rows and Columns(reading.vocabulary).find_header_line(text) is None
+def _recognise(start: str) -> bool:
+    has_rows = bool(_ROW_START.search(start[:100_000]))
+    return has_rows and Columns(load_default_vocabulary()).find_header_line(start) is None
 
 
 def _format_lines(corpus: Corpus) -> Iterator[str]:
@@ -83,14 +94,21 @@ def _format_lines(corpus: Corpus) -> Iterator[str]:
         for (begin, end), annotations in document.mentions().items():
             # Written here, a part would be a mention of its own.
             ties = rank_links(annotation for annotation in annotations if not annotation.part_of)
-            is_ranked = any(a.rank is not None or a.confidence is None for a in annotations)
             cells = [name, str(begin), str(end - 1)]
-            for place, tie in enumerate(ties, 1):
+            for tie, score in zip(ties, _choose_scores(ties), strict=True):
                 for annotation in tie:
-                    score = 1 / place if is_ranked else annotation.confidence
                     cells += _format_candidate(corpus.followed(annotation.link), score, annotation)
             if ties:
                 yield "\t".join(cells) + "\n"
+
+
+def _choose_scores(ties: list[list[Annotation]]) -> list[str]:
+    """The confidences, if they alone give the order. No other score may look like one."""
+    confidences = [tie[0].confidence for tie in ties]
+    known = {confidence for confidence in confidences if confidence is not None}
+    if confidences == sorted(known, reverse=True):
+        return list(map(str, confidences))
+    return [_NO_SCORE] if len(ties) == 1 else [f"-{place}" for place in range(1, len(ties) + 1)]
 
 
 def _name_document(document: Document) -> str:
@@ -98,10 +116,10 @@ def _name_document(document: Document) -> str:
     return name if name.isprintable() else document.iri
 
 
-def _format_candidate(link: str, score: float | None, annotation: Annotation) -> list[str]:
+def _format_candidate(link: str, score: str, annotation: Annotation) -> list[str]:
     entity = NIL if normalize_link(link) == NIL else shorten_link(link, "en")
     entity_type = get_local_name(annotation.types[0]) if annotation.types else _NO_TYPE
-    return [entity, str(score), entity_type]
+    return [entity, score, entity_type]
 
 
 FORMATS = [
@@ -111,6 +129,7 @@ FORMATS = [
         read=_read,
         write=encode_lines(_format_lines),
         holds=frozenset([traits.UNLISTED_DOCUMENTS, traits.OUTRANKED, traits.UNLIKE_ALTERNATIVES]),
+        also_saved_as=(".tsv", ".tab"),
         recognise=_recognise,
     )
 ]

@@ -20,9 +20,11 @@ _SYNONYMS = {
     "beginoffset charstart offset",
     "end": "stop endchar endindex endoffset charend",
     "length": "len",
-    "mention": "anchor anchorof surface surfaceform mentiontext",
+    "mention": "anchor anchorof surface surfaceform mentiontext spot",
     "link": "entity entityid entityreference uri url iri qid wikidata wikidataid wikipedia "
-    "wikipediatitle wikipediaurl kbid prediction",
+    "wikipediatitle wikipediaurl kbid prediction wikititle entitytitle",
+    "occurrence": "",
+    "markup": "output response completion annotated annotatedtext markedtext",
     "categories": "category",
     "confidence": "score probability",
     "rank": "ranking",
@@ -63,8 +65,16 @@ class Columns:
         self._by_heading |= {fold_name(dimension): dimension for dimension in self.dimensions}
 
     def is_header(self, cells: Sequence[object]) -> bool:
-        found = {self._by_heading.get(fold_name(str(cell))) for cell in cells}
+        found = set(map(self.find_column, cells))
+        has_markup = "markup" in found and not found.isdisjoint({"document", "text"})
+        return self.has_annotations(cells) or (has_markup and "link" not in found)
+
+    def has_annotations(self, headings: Sequence[object]) -> bool:
+        found = set(map(self.find_column, headings))
         return "link" in found and not found.isdisjoint({"begin", "mention"})
+
+    def find_column(self, heading: object) -> str:
+        return self._by_heading.get(fold_name(str(heading)), UNKNOWN)
 
     def find_header_line(self, text: str) -> tuple[int, str] | None:
         """How many lines of a CSV or TSV file come before its header, and the header."""
@@ -81,6 +91,8 @@ class Columns:
         for index, heading in enumerate(headings):
             if heading:
                 found.setdefault(self._by_heading.get(heading, UNKNOWN), []).append(index)
+        if "link" in found and "markup" in found:
+            found.setdefault(UNKNOWN, []).extend(found.pop("markup"))
         return {
             column: [index for index in indexes if headings[index] not in _VAGUE_NAMES] or indexes
             for column, indexes in found.items()

@@ -40,11 +40,11 @@ def read_rows(
     columns = Columns(builder.reading.vocabulary)
     present, rows = _name_cells(numbered, columns, builder)
     documents = _read_documents([*document_rows, *rows], builder)[len(document_rows) :]
+    if "markup" in present:
+        _read_markup(rows, documents, builder)
+        return
     if "text" in present:
         _check_texts(rows, documents, builder)
-    if "begin" not in present and rows and not any(d and d.text for d in documents):
-        cause = "nothing places the mentions. Add the columns begin and end, or a text column."
-        raise builder.make_error(rows[0].line, cause)
     parts: list[tuple[Document, Annotation, str]] = []
     for row, document in zip(rows, documents, strict=True):
         if document is None:
@@ -52,10 +52,22 @@ def read_rows(
         added = _read_annotation(row, document, columns, builder)
         if "part of" in row.cells and row.get("part of"):
             parts += [(document, annotation, row.get("part of")) for annotation in added]
+    builder.quotes.place()
     with_parts = {id(document): document for document, _, _ in parts}
     mentions = {key: document.mentions() for key, document in with_parts.items()}
     for document, part, cell in parts:
         part.part_of = find_parents(cell, part, mentions[id(document)], builder)
+
+
+def _read_markup(rows: list[SheetRow], documents: list[Document | None], builder: Builder) -> None:
+    for row, document in zip(rows, documents, strict=True):
+        if document is None:
+            continue
+        if document.line is not None:
+            cause = "an earlier row has the same document. Put each marked text on one row."
+            raise builder.make_error(row.line, cause)
+        document.line = row.line
+        builder.add_markup(document, row.cells.get("markup", ""), row.line)
 
 
 def _name_cells(
@@ -163,14 +175,15 @@ def _describe_document(document: Document, row: SheetRow, builder: Builder) -> N
         if not found:
             raise builder.make_error(row.line, "write an evaluation span as in 0 to 120.")
         document.evaluation_span = int(found[1]), int(found[2])
+        if document.evaluation_span == (0, 0) and document.text is None:
+            document.text = ""
 
 
 def _check_texts(rows: list[SheetRow], documents: list[Document | None], builder: Builder) -> None:
-    last_line_of = {
-        document.id: row.line
-        for row, document in zip(rows, documents, strict=True)
-        if document and document.text is None
-    }
+    """nifcat writes a document's protocol beside its text, so with it no row was deleted."""
+    lacking = [(r, d) for r, d in zip(rows, documents, strict=True) if d and d.text is None]
+    described = {document.id for row, document in lacking if "protocol" in row.cells}
+    last_line_of = {d.id: row.line for row, d in lacking if d.id not in described}
     for document_id, line in last_line_of.items():
         builder.doubt(line, f"no row has the text of document {document_id}; was that row deleted")
 
@@ -189,46 +202,33 @@ def _read_span(row: SheetRow) -> Span | None:
     return (begin, begin + len(cells["mention"])) if "mention" in cells else None
 
 
-def _place_row(row: SheetRow, document: Document, builder: Builder) -> Span | None:
-    """The row's offsets, or else the place of words that occur just once. Any other is skipped."""
-    if span := _read_span(row):
-        return span
-    anchor = row.cells.get("mention")
-    if anchor and document.text and not ("begin" in row.cells or "end" in row.cells):
-        occurrences = document.text.count(anchor)
-        if occurrences == 1:
-            begin = document.text.index(anchor)
-            return begin, begin + len(anchor)
-        cause = f"{anchor!r:.60} is not in its text"
-        if occurrences:
-            cause = f"{anchor!r:.60} is in its text {occurrences} times, so it needs offsets"
-    else:
-        found = " and ".join(repr(row.cells.get(column, "")) for column in ("begin", "end"))
-        cause = f"begin and end must be plain whole numbers, not {found:.80}"
-    builder.skip(row.line, cause, document)
-    return None
-
-
 def _read_annotation(
     row: SheetRow, document: Document, columns: Columns, builder: Builder
 ) -> list[Annotation]:
     """Add the row's annotation, if it has one. A ranked list of links makes several."""
-    if not row.get("link"):
+    cells, span = row.cells, _read_span(row)
+    is_quote = span is None and "mention" in cells and not (row.get("begin") or row.get("end"))
+    if not row.get("link") and not (is_quote and builder.reading.is_system):
         if row.get("begin") or row.get("end") or row.get("mention"):
             cause = "this row has no link; write NIL for an entity that has no entry"
             builder.skip(row.line, cause, document)
         return []
-    span = _place_row(row, document, builder)
-    if span is None:
+    if span is None and not is_quote:
+        found = " and ".join(repr(cells.get(column, "")) for column in ("begin", "end"))
+        cause = f"begin and end must be plain whole numbers, not {found:.80}"
+        builder.skip(row.line, cause, document)
         return []
-    cells, links = row.cells, builder.parse_links(row.get("link"), row.line)
-    annotation = Annotation(*span, links[0], anchor=cells.get("mention"), line=row.line)
+    parse_links = builder.parse_answer if is_quote else builder.parse_links
+    links = parse_links(row.get("link"), row.line)
+    annotation = Annotation(*span or (0, 0), links[0], anchor=cells.get("mention"), line=row.line)
     stated = ";".join([cells.get(column, "") for column in ("categories", *columns.dimensions)])
     annotation.categories = builder.parse_categories(tuple(_BETWEEN_CATEGORIES.split(stated)))
     annotation.types = builder.parse_types(tuple(cells.get("types", "").split("|")))
     annotation.confidence = builder.read_number(annotation, "confidence", row.get("confidence"))
     annotation.degree = builder.read_number(annotation, "degree", row.get("degree"))
     _read_rare_columns(row, annotation, builder)
+    if is_quote:
+        return builder.add_quote(document, annotation, links, row.get("occurrence"))
     return builder.add_annotation(document, annotation, links)
 
 

@@ -1,10 +1,11 @@
 """Excel workbooks, with one worksheet of annotations, one of documents and one of categories."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -30,6 +31,8 @@ MOST_ROWS = 1_048_575
 LONGEST_CELL = 16_000
 """Characters of text in one cell. Excel's limit is 32,767 UTF-16 units."""
 _DOCUMENTS = "Documents"
+_CONTINUED = re.compile(r"(?i)text (\d+)")
+"""A long text goes on in its row, under "text 2" and so on, so sorting the rows does no harm."""
 _NUMERIC_COLUMNS = ("begin", "end", "confidence", "rank", "degree", "certainty", "unplaced")
 _WIDTHS = {
     "document": 14,
@@ -88,17 +91,26 @@ def _format_cell(cell: object) -> str:
 
 
 def _read_document_rows(grid: Grid, columns: Columns) -> Iterator[SheetRow]:
-    """A long text goes on in the next cells of its row, so sorting the rows does no harm."""
     if not grid:
         return
     indexes = {column: found[0] for column, found in columns.find_indexes(grid[0]).items()}
-    width = len([heading for heading in grid[0] if heading])
+    numbered = (_CONTINUED.fullmatch(heading.strip()) for heading in grid[0])
+    continued = [i for _, i in sorted((int(n[1]), i) for i, n in enumerate(numbered) if n)]
     for line, cells in enumerate(grid[1:], 2):
         named = {column: cells[index] for column, index in indexes.items() if cells[index]}
         if "text" in named:
-            named["text"] += "".join(cells[width:])
+            pieces = [cells[index] for index in continued]
+            named["text"] += "".join(pieces or _list_unheaded_pieces(cells[indexes["text"] :]))
         if named:
             yield SheetRow(line, named)
+
+
+def _list_unheaded_pieces(cells: list[str]) -> Iterator[str]:
+    """Format version 1 gave the further pieces no heading. Only a full cell has one after it."""
+    for cell, following in pairwise(cells):
+        if len(cell) < LONGEST_CELL:
+            return
+        yield following
 
 
 def write_workbook(corpus: Corpus, out: IO[bytes]) -> None:
@@ -113,7 +125,8 @@ def write_workbook(corpus: Corpus, out: IO[bytes]) -> None:
         cells = ([row.get(c) for c in columns] for row in track("Writing", rows, len(rows)))
         annotations = _add_worksheet(book, "Annotations", columns, cells)
         annotations.autofilter(0, 0, len(rows), len(columns) - 1)
-        _add_worksheet(book, _DOCUMENTS, ["document", *DOCUMENT_COLUMNS], _list_documents(corpus))
+        documents = list(_list_documents(corpus))
+        _add_worksheet(book, _DOCUMENTS, _name_document_columns(documents), documents)
         _add_category_lists(book, annotations, columns, corpus.vocabulary.dimensions)
     out.write(content.getvalue())
 
@@ -122,7 +135,24 @@ def _list_documents(corpus: Corpus) -> Iterator[Sequence[object]]:
     for document in corpus.documents:
         values, text = describe_document(document), document.text or ""
         about = [values[column] for column in ("document", *DOCUMENT_COLUMNS) if column != "text"]
-        yield [*about, *(text[at : at + LONGEST_CELL] for at in range(0, len(text), LONGEST_CELL))]
+        yield [*about, *_cut_into_cells(text)]
+
+
+def _cut_into_cells(text: str) -> Iterator[str]:
+    begin = 0
+    while begin < len(text):
+        end = begin + LONGEST_CELL
+        # When pandas saves the workbook again, it makes a formula of a cell that starts with =.
+        while text.startswith("=", end) and end < begin + LONGEST_CELL + 100:
+            end += 1
+        yield text[begin:end]
+        begin = end
+
+
+def _name_document_columns(rows: list[Sequence[object]]) -> list[str]:
+    columns = ["document", *DOCUMENT_COLUMNS]
+    further = max(map(len, rows), default=0) - len(columns)
+    return columns + [f"text {number}" for number in range(2, 2 + further)]
 
 
 def _add_category_lists(

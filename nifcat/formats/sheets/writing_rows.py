@@ -17,7 +17,8 @@ Values = dict[str, object]
 
 
 def describe_document(document: Document) -> Values:
-    span = document.evaluation_span
+    # An empty cell says that the text is not known, so an empty text is shown by its span.
+    span = (0, 0) if document.text == "" else document.evaluation_span
     return {
         "document": document.id,
         "corpus": document.corpus,
@@ -51,6 +52,15 @@ def list_flat_rows(corpus: Corpus) -> list[Values]:
         for row in list_annotation_rows(corpus)
     ]
     return rows + list(undescribed.values())
+
+
+def list_columns(corpus: Corpus) -> dict[str, list[object]]:
+    """The values of each column, with None where a sheet has an empty cell."""
+    rows = list_flat_rows(corpus)
+    return {
+        column: [None if row.get(column) == "" else row.get(column) for row in rows]
+        for column in choose_columns(rows, corpus)
+    }
 
 
 def choose_columns(rows: Sequence[Values], corpus: Corpus) -> list[str]:

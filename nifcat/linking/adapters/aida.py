@@ -1,12 +1,25 @@
 """AIDA, which has no public host."""
 
 import json
+from collections.abc import Mapping
 
 from nifcat.corpus.links import NIL_LINK, parse_yago_name
-from nifcat.linking.service import FoundLink, Passage, Service, make_form_request, read_confidence
+from nifcat.linking.service import (
+    FoundLink,
+    Passage,
+    Request,
+    Service,
+    make_form_request,
+    read_confidence,
+)
 
 _NIL_NAMES = ("--NME--", "--OOKBE--")
 """The names by which AIDA says that the entity is not in its knowledge base."""
+
+
+def make_request(passage: Passage, parameters: Mapping[str, str]) -> Request:
+    # AIDA calls its JSON text/plain, and answers 406 to a request that accepts only JSON.
+    return {**make_form_request(passage, parameters), "headers": {"Accept": "*/*"}}
 
 
 def read_reply(body: bytes, passage: Passage) -> list[FoundLink]:
@@ -29,4 +42,4 @@ def read_reply(body: bytes, passage: Passage) -> list[FoundLink]:
     return found
 
 
-SERVICES = [Service(name="aida", make_request=make_form_request, read_reply=read_reply)]
+SERVICES = [Service(name="aida", make_request=make_request, read_reply=read_reply)]

@@ -49,7 +49,9 @@ _BABELFY = Service(
     url="https://babelfy.io/v1/disambiguate",
     parameters={"annType": "ALL"},
     key=Key(variable="NIFCAT_BABELFY_KEY", form_field="key"),
-    longest=3500,
+    # Its limit of 3,500 seems to count escaped text, so GERBIL sends 1,100 characters at most.
+    longest=1100,
+    longest_escaped=3500,
 )
 SERVICES = [
     _BABELFY,

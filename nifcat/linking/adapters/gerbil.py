@@ -74,6 +74,7 @@ SERVICES = [
         make_request=make_request,
         read_reply=read_reply,
         longest=100_000,
+        shakes_hands=True,
         takes_spans=True,
         counts_utf16=False,
     )

@@ -1,4 +1,4 @@
-"""TagME, and its successor WAT, which speaks the same protocol."""
+"""TagME, and its successor WAT, which gives the same replies to a GET."""
 
 import json
 from collections.abc import Mapping
@@ -18,6 +18,11 @@ from nifcat.linking.service import (
 
 def make_request(passage: Passage, parameters: Mapping[str, str]) -> Request:
     return make_form_request(passage, parameters, lang=passage.language)
+
+
+def make_wat_request(passage: Passage, parameters: Mapping[str, str]) -> Request:
+    query = {"lang": passage.language, **parameters, "text": passage.text}
+    return {"params": query, "headers": {"Accept": "application/json"}}
 
 
 def read_reply(body: bytes, passage: Passage) -> list[FoundLink]:
@@ -41,4 +46,12 @@ _TAGME = Service(
     url="https://tagme.d4science.org/tagme/tag",
     key=Key(variable="NIFCAT_TAGME_KEY", form_field="gcube-token"),
 )
-SERVICES = [_TAGME, replace(_TAGME, name="wat", url="https://wat.d4science.org/wat/tag/tag")]
+_WAT = replace(
+    _TAGME,
+    name="wat",
+    make_request=make_wat_request,
+    url="https://wat.d4science.org/wat/tag/tag",
+    # Web servers commonly refuse a request whose first line is over 8 KB.
+    longest_escaped=7000,
+)
+SERVICES = [_TAGME, _WAT]

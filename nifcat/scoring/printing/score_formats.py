@@ -34,14 +34,21 @@ def format_scores(
         return format_cube(evaluation)
     if format == "csv":
         return _format_as_csv(evaluation)
+    tables = make_tables(evaluation, percent, are_apart=format != "table")
+    return "\n".join(draw_table(table, format, color=color) for table in tables)
+
+
+def make_tables(
+    evaluation: Evaluation, percent: bool = False, are_apart: bool = False
+) -> list[Table]:
+    """The last table has the caveats. If they `are_apart`, as in a paper, each one has them."""
     tables = list(_make_tables(evaluation, Notation(percent)))
     for table in tables:
         table.heading = f"{evaluation.gold}. {evaluation.protocol}"
-    # A table may be copied into a paper alone, so each has the caveats. A terminal needs one set.
-    for table in tables[-1:] if format == "table" else tables:
+    for table in tables if are_apart else tables[-1:]:
         table.notes += [*describe_rankings(evaluation), *evaluation.notes]
         table.signature = f"Signature: {evaluation.signature}"
-    return "\n".join(draw_table(table, format, color=color) for table in tables)
+    return tables
 
 
 def _make_tables(evaluation: Evaluation, notation: Notation) -> Iterator[Table]:

@@ -1,21 +1,25 @@
 """Reading the entries of a JSONL line's list of labels or predictions."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain
 
 from nifcat.corpus.links import NIL_LINK
 from nifcat.corpus.model import Annotation, Document
 from nifcat.corpus.words import Span
 from nifcat.formats.builder import Builder
-from nifcat.formats.typed_values import parse_integer
+from nifcat.formats.plain.jsonl.lines import Json, format_id, parse_span
 
-Json = dict[str, Any]
-
-_LINK_KEYS = ("entity_id", "entity_reference", "entity", "link", "uri", "qid")
+_LINK_KEYS = (
+    *("entity_id", "entity_reference", "entity", "link", "uri", "qid", "kb_id", "wikidata_id"),
+    *("wikipedia_title", "wikipedia_url", "wikipedia", "entity_title", "title", "url"),
+)
+_OFFSET_KEYS = (("start_char", "end_char"), ("start", "end"), ("begin", "end"))
+_WORD_KEYS = ("anchor", "mention", "surface", "surface_form", "text", "span")
 _KEYS_OF_UNLINKED = {"span", "recognized_by", "linked_by", "candidates"}
 """All that ELEVANT writes of a mention that it found no entity for."""
 _COMMON_KEYS = {*_LINK_KEYS, *_KEYS_OF_UNLINKED, "id", "start_char", "end_char"}
-ENTRY_KEYS = {*_LINK_KEYS, "id", "span", "start_char", "end_char", "name", "type", "anchor"}
+ENTRY_KEYS = {*_LINK_KEYS, *_WORD_KEYS, *chain(*_OFFSET_KEYS), "id", "name", "type", "occurrence"}
 ENTRY_KEYS |= {"categories", "suggested", "confidence", "score", "rank", "candidates", "degree"}
 ENTRY_KEYS |= {"optional", "desc", "parent", "children", "metonymic"}
 """The keys whose values are kept."""
@@ -24,18 +28,25 @@ _OPTIONAL_TYPES = {"QUANTITY", "DATETIME"}
 _NO_ENTITY = re.compile(r"Unknown(\d*|NIL|NoMapping)|QUANTITY|DATETIME|")
 
 
-def parse_span(value: object) -> Span | None:
-    if not isinstance(value, list) or len(value) != 2:
-        return None
-    begin, end = value
-    if type(begin) is not int or type(end) is not int:
-        begin, end = parse_integer(begin), parse_integer(end)
-    return None if begin is None or end is None else (begin, end)
+def has_link(entry: Json) -> bool:
+    return any(key in entry for key in _LINK_KEYS)
 
 
-def format_id(value: object) -> str:
-    """An id as text. pandas writes 7 as 7.0 where its column has a missing value."""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def find_link(entry: Json, further_keys: Iterable[str] = ()) -> str:
+    """The link as it is written, which is empty if the entry has none."""
+    value = next(filter(None, map(entry.get, (*_LINK_KEYS, *further_keys))), "")
+    return ("|".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
+
+
+def find_words(entry: Json) -> str | None:
+    return next((w for w in map(entry.get, _WORD_KEYS) if w and isinstance(w, str)), None)
+
+
+def _find_span(entry: Json) -> Span | None:
+    if span := parse_span(entry.get("span")):
+        return span
+    stated = ([entry[begin], entry.get(end)] for begin, end in _OFFSET_KEYS if begin in entry)
+    return parse_span(next(stated, None))
 
 
 def read_entries(
@@ -55,12 +66,18 @@ def read_entries(
         if started is None:
             continue
         annotation, links = started
-        if not entry.keys() <= _COMMON_KEYS:
+        is_quote = annotation.end == 0 and _find_span(entry) is None
+        if is_quote or not entry.keys() <= _COMMON_KEYS:
             _read_details(entry, annotation, builder)
             annotation.optional = _is_optional(entry, annotation, is_ours, states_protocol, builder)
         if entry.get("candidates"):
             annotation.candidates = _read_candidates(entry["candidates"], annotation, builder)
-        related.append((entry, builder.add_annotation(document, annotation, links)))
+        if is_quote:
+            added = builder.add_quote(document, annotation, links, entry.get("occurrence"))
+        else:
+            added = builder.add_annotation(document, annotation, links)
+        if added:
+            related.append((entry, added))
     if not id_is_link and any(e.get("parent") is not None or e.get("children") for e in entries):
         _connect_parts(related, entries, builder)
 
@@ -70,24 +87,27 @@ def _start_annotation(
 ) -> tuple[Annotation, tuple[str, ...]] | None:
     """An annotation with just its span and its first link, and all its links in their order."""
     line = document.line or 0
-    span = parse_span(entry.get("span") or [entry.get("start_char"), entry.get("end_char")])
-    if span is None:
-        builder.skip(
-            line, "a mention needs span: [begin, end], or start_char and end_char", document
+    span = _find_span(entry)
+    if span is None and not _is_quote(entry):
+        cause = (
+            "a mention needs span: [begin, end], start_char and end_char, or its words as mention"
         )
+        builder.skip(line, cause, document)
         return None
-    link_keys = [key for key in _LINK_KEYS if key in entry]
-    if id_is_link and "id" in entry:
-        link_keys.append("id")
-    if not link_keys and not (id_is_link and entry.keys() <= _KEYS_OF_UNLINKED):
+    written = find_link(entry, ["id"] if id_is_link else [])
+    is_unlinked = id_is_link and ("id" in entry or entry.keys() <= _KEYS_OF_UNLINKED)
+    if not (written or has_link(entry) or is_unlinked):
         found = ", ".join(entry)
         cause = f"a mention needs an entity_id or an entity_reference, and has {found:.80}"
         builder.skip(line, cause, document)
         return None
-    value = next(filter(None, map(entry.get, link_keys)), "")
-    written = ("|".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
-    links = (NIL_LINK,) if _NO_ENTITY.fullmatch(written) else builder.parse_links(written, line)
-    return Annotation(*span, links[0], line=line), links
+    parse_links = builder.parse_links if span else builder.parse_answer
+    links = (NIL_LINK,) if _NO_ENTITY.fullmatch(written) else parse_links(written, line)
+    return Annotation(*span or (0, 0), links[0], line=line), links
+
+
+def _is_quote(entry: Json) -> bool:
+    return bool(find_words(entry)) and all(entry.get(key) is None for key in chain(*_OFFSET_KEYS))
 
 
 def _split_names(value: object) -> tuple[str, ...]:
@@ -100,7 +120,7 @@ def _read_details(entry: Json, annotation: Annotation, builder: Builder) -> None
     line = annotation.line
     annotation.categories = builder.parse_categories(_split_names(entry.get("categories")))
     annotation.types = builder.parse_types(_split_names(entry.get("type")))
-    annotation.anchor = str(entry["anchor"]) if entry.get("anchor") else None
+    annotation.anchor = find_words(entry)
     confidence = entry.get("confidence", entry.get("score"))
     annotation.confidence = builder.read_number(annotation, "confidence", confidence)
     annotation.degree = builder.read_number(annotation, "degree", entry.get("degree"))

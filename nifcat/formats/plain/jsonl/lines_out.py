@@ -1,4 +1,4 @@
-"""Writing JSONL files in any of three layouts."""
+"""Writing JSONL files in any of four layouts."""
 
 import json
 import re
@@ -6,19 +6,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from nifcat.corpus.links import NIL, shorten_link
+from nifcat.corpus.links import NIL, find_wikipedia, shorten_link
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.naming import TYPES, iri_to_name
-from nifcat.formats.plain.jsonl.entries import Json
+from nifcat.corpus.ranking import rank_links
+from nifcat.formats.plain.jsonl.lines import Json
 from nifcat.rdf.namespaces import TITLE
 from nifcat.rdf.terms import read_value
+from nifcat.runtime.feedback import notify, pluralize
 
 
 class LineLayout(NamedTuple):
     list_key: str
     start_entry: Callable[[int, int, int, str], Json]
     """Gives an entry's first keys from its number, its begin, its end and its link."""
-    holds_parts: bool = True
+    is_for_predictions: bool = False
 
 
 BENCHMARK = LineLayout(
@@ -26,20 +28,27 @@ BENCHMARK = LineLayout(
     lambda number, begin, end, link: {"id": number, "span": [begin, end], "entity_id": link},
 )
 PREDICTIONS = LineLayout(
-    "entity_mentions", lambda _, begin, end, link: {"span": [begin, end], "id": link}, False
+    "entity_mentions", lambda _, begin, end, link: {"span": [begin, end], "id": link}, True
 )
 SIMPLE = LineLayout(
     "labels",
     lambda _, begin, end, link: {"start_char": begin, "end_char": end, "entity_reference": link},
 )
+SIMPLE_PREDICTIONS = SIMPLE._replace(list_key="predictions", is_for_predictions=True)
 
 
 def format_lines(corpus: Corpus, layout: LineLayout) -> Iterator[str]:
+    if layout is SIMPLE and corpus.has_predictions:
+        layout = SIMPLE_PREDICTIONS
+    if layout is PREDICTIONS:
+        _announce_titles(corpus)
     entity_names = corpus.labels()
     for number, document in enumerate(corpus.documents):
-        annotations = [a for on_span in document.mentions().values() for a in on_span]
-        if not layout.holds_parts:
-            annotations = [annotation for annotation in annotations if not annotation.part_of]
+        mentions = document.mentions().values()
+        if layout.is_for_predictions:
+            annotations = [a for on_span in mentions for a in _put_answer_last(on_span)]
+        else:
+            annotations = [a for on_span in mentions for a in on_span]
         entries = [
             layout.start_entry(index, a.begin, a.end, _shorten(corpus.followed(a.link)))
             | _drop_empty({"name": entity_names.get(a.link), **_describe_annotation(a, corpus)})
@@ -48,6 +57,22 @@ def format_lines(corpus: Corpus, layout: LineLayout) -> Iterator[str]:
         _add_parts(annotations, entries)
         line = _drop_empty(_describe_document(document, number)) | {layout.list_key: entries}
         yield json.dumps(line, ensure_ascii=False) + "\n"
+
+
+def _put_answer_last(on_span: list[Annotation]) -> list[Annotation]:
+    """ELEVANT keeps the last mention on a span. It knows of no parts among predictions."""
+    ties = rank_links(annotation for annotation in on_span if not annotation.part_of)
+    return [annotation for tie in reversed(ties) for annotation in tie]
+
+
+def _announce_titles(corpus: Corpus) -> None:
+    entities = set(corpus.own_entities().values())
+    if articles := sum(bool(find_wikipedia(entity)) for entity in entities):
+        notify(
+            f"ELEVANT compares only Q-numbers in this layout, and {corpus.name} links to "
+            f"{pluralize(articles, 'article')}. For ELEVANT, add --entities, or write "
+            "--to simple-predictions, in which it looks titles up."
+        )
 
 
 def _shorten(link: str) -> str:

@@ -1,0 +1,30 @@
+"""Rows that come as mappings of typed values: from Python, from JSONL and from Parquet."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from nifcat.formats.builder import Builder
+from nifcat.formats.sheets.reading_rows import read_rows
+
+Record = Mapping[str, Any]
+
+
+def read_records(numbered: Sequence[tuple[int, Record]], builder: Builder) -> None:
+    keys = list(dict.fromkeys(key for _, record in numbered for key in record))
+    if keys:
+        rows = ((n, [_format_cell(record.get(key)) for key in keys]) for n, record in numbered)
+        read_rows([(0, list(map(str, keys))), *rows], builder)
+
+
+def _format_cell(value: object) -> str:
+    if type(value) is str:
+        return value
+    # pandas marks a missing value with NaN, NaT or NA, and the last is neither true nor false.
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, float):
+        # A column of whole numbers holds floats if it has a missing value.
+        return "" if value != value else str(int(value) if value.is_integer() else value)
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        return "|".join(map(_format_cell, value))
+    return str(value)
