@@ -122,9 +122,9 @@ def test_fixing_leaves_the_given_corpus_alone(here):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda: nifcat.read("gold.ttl", format="brat"),
-        lambda: nifcat.write(nifcat.read("gold.ttl"), "out.ttl", "brat"),
-        lambda: nifcat.convert("gold.ttl", "out.ttl", "brat"),
+        lambda: nifcat.read("gold.ttl", format="sgml"),
+        lambda: nifcat.write(nifcat.read("gold.ttl"), "out.ttl", "sgml"),
+        lambda: nifcat.convert("gold.ttl", "out.ttl", "sgml"),
         lambda: nifcat.convert("gold.ttl", "out.ttl", "hipe"),
     ],
     ids=["read", "write", "convert", "only readable"],

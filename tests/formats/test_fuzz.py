@@ -52,10 +52,27 @@ BITS += [
     b"nif:isString",
     b"true",
 ]
-TOKENS = {
+SAMPLES = {
     "conll": "-DOCSTART- (1)\nNew\tB\tNew York\tNew_York\nYork\tI\tNew York\tNew_York\n\nwon\n",
     "hipe": "TOKEN\tNE-COARSE-LIT\tNEL-LIT\tMISC\n# hipe2022:document_id = a\nNew\tB-loc\tQ60\t_\n"
     "York\tI-loc\tQ60\tEndOfSentence\n",
+    "conll of ZELDA": "-DOCSTART-\n\n# a\nNew\tB-1\tB-New_York\nYork\tI-1\tI-New_York\n",
+    "markup": "[New York](New York City) beat [[Boston|the Sox]] and { Reds } [ Cincinnati ].",
+    "pubtator": "1|t|Gout\n1|a|and flu\n1\t0\t4\tGout\tDisease\tMESH:D006073\n"
+    "1\t9\t12\tflu\tDisease\t-1\n1\tCID\tD1\tD2\n",
+    "bioc": "<collection><document><id>1</id><passage><offset>0</offset><text>Gout</text>"
+    '<annotation id="1"><infon key="identifier">MESH:D006073</infon>'
+    '<location offset="0" length="4"/><text>Gout</text></annotation></passage></document>'
+    "</collection>",
+    "brat": "T1\tCITY 0 4\tOslo\nT2\tCITY 9 13\tRome\nN1\tReference T1 Wikidata:Q585\tOslo\n",
+    "jsonl of ZELDA": '{"id": 1, "text": "Oslo", "index": [[0, 4]], "wikipedia_titles": ["Oslo"]}',
+    "jsonl of KILT": '{"id": 1, "input": "[START_ENT] Oslo [END_ENT] won", '
+    '"output": [{"answer": "Oslo", "provenance": [{"title": "Oslo"}]}]}',
+    "jsonl of BLINK": '{"context_left": "In", "mention": "Oslo", "context_right": "it snows", '
+    '"query_id": "a:0", "Wikipedia_title": "Oslo"}',
+    "jsonl of rows": '{"text": "Oslo, Oslo", "mention": "Oslo", "occurrence": 2, "link": "Oslo"}',
+    "jsonl of quotes": '{"text": "In Oslo", "predictions": [{"mention": "Oslo", "entity": "Q1"}]}',
+    "jsonl of markup": '{"id": 1, "text": "In Oslo", "output": "In [Oslo](Oslo)."}',
 }
 
 
@@ -78,11 +95,24 @@ def sizes(corpus):
 
 
 @pytest.mark.parametrize(
-    "format", ["turtle", "ntriples", "rdfxml", "jsonld", "jsonl", "csv", "xlsx", "neleval", *TOKENS]
+    "format",
+    [
+        "turtle",
+        "ntriples",
+        "rdfxml",
+        "jsonld",
+        "jsonl",
+        "csv",
+        "xlsx",
+        "parquet",
+        "neleval",
+        *SAMPLES,
+    ],
 )
 def test_damage_never_gives_a_traceback_or_a_count_that_changes(here, format):
-    if format in TOKENS:
-        Path("clean").write_text(TOKENS[format])
+    if format in SAMPLES:
+        Path("clean").write_text(SAMPLES[format])
+        format = format.split()[0]
     else:
         corpus = nifcat.read(EXAMPLE / "gold.ttl")
         corpus.documents = corpus.documents[-1:]
@@ -112,4 +142,4 @@ def test_damage_never_gives_a_traceback_or_a_count_that_changes(here, format):
         # A mention that could not be placed is missed on one side, and wrong on the other.
         assert score.correct > 0
         assert score.gold == score.predicted == score.correct + corpus.unplaced
-    assert read or format == "xlsx"
+    assert read or format in ("xlsx", "parquet")

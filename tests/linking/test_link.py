@@ -1,3 +1,4 @@
+import json
 import re
 import time
 from dataclasses import replace
@@ -12,7 +13,7 @@ import nifcat
 from nifcat.corpus.links import normalize_link
 from nifcat.linking import adapters
 from nifcat.runtime import retries
-from tests.linking.wire_formats import SERVERS, form, spotlight, tagme
+from tests.linking.wire_formats import SERVERS, form, imitate, in_completion, spotlight, tagme
 from tests.support.basics import counts, run, spans
 from tests.support.servers import http_server
 
@@ -62,7 +63,8 @@ EXPECTED = [("São Paulo", "São_Paulo"), *[("Évora", "Évora")] * 3]
 @pytest.mark.parametrize("options", [(), ("--sentences",), ("--max-chars", 20)])
 @pytest.mark.parametrize("name", SERVERS)
 def test_each_wire_format_with_emoji_and_accents(name, options):
-    with http_server(lambda request: (200, SERVERS[name](request, cities))) as url:
+    options += ("--model", "small") if name == "chat" else ()
+    with http_server(imitate(name, cities)) as url:
         assert "Sending the text of in to 127.0.0.1" in link(name, url, *options).stderr
     assert linked_words() == EXPECTED
     assert len(nifcat.read("out.ttl").documents) == 3
@@ -83,7 +85,7 @@ def test_a_replay_of_each_of_the_papers_systems_gives_its_counts(paper, system):
         return [(a.begin - at, a.end - at, unquote(a.link.partition("/wiki/")[2])) for a in found]
 
     nifcat.write(gold, "in.jsonl")
-    with http_server(lambda request: (200, SERVERS[system.lower()](request, links))) as url:
+    with http_server(imitate(system.lower(), links)) as url:
         link(system.lower(), url)
     replayed = nifcat.evaluate(gold, f"{system}=out.ttl")
     assert counts(replayed.scores) == counts(nifcat.evaluate(gold, published).scores)
@@ -310,3 +312,46 @@ def test_a_new_linker_is_one_file(here, monkeypatch, request):
 
 def test_every_linker_has_a_wire_format_to_test_it():
     assert adapters.load_services().keys() == SERVERS.keys()
+
+
+@pytest.mark.parametrize("name", ["babelfy", "wat"])
+def test_a_long_text_is_cut_to_what_the_service_takes_once_it_is_escaped(name):
+    texts = nifcat.Corpus("c", [nifcat.Document("urn:d", "Река течёт мимо города Évora. " * 400)])
+    with http_server(imitate(name, cities)) as url:
+        assert nifcat.link(texts, nifcat.Linker(name, url)).size == 400
+
+
+def test_wats_key_goes_in_the_query_and_nowhere_else(monkeypatch):
+    monkeypatch.setenv("NIFCAT_TAGME_KEY", "s3cret")
+    with http_server(lambda request: (400, f"bad request {request.path}")) as url:
+        message = link("wat", url, status=2).stderr
+    assert "gcube-token=***" in message
+    assert "s3cret" not in message
+
+
+def test_chat_sends_the_users_prompt_its_parameters_and_its_key(monkeypatch):
+    monkeypatch.setenv("NIFCAT_CHAT_KEY", "s3cret")
+    Path("prompt.txt").write_text('In {language}, list {"mention": …} for: {text}', "utf-8")
+    listed = [{"mention": "évora", "entity": "Évora"}, {"mention": "Lisbon", "entity": "Lisbon"}]
+    reply = in_completion(f"<think>[[x|y]]</think>```json\n{json.dumps(listed)}\n```")
+    seen = []
+    with http_server(lambda request: seen.append(request) or (200, reply)) as url:
+        options = "--model", "small", "--prompt", "prompt.txt", "--param", "seed=7", "--workers", 1
+        assert "4 further predictions" in link("chat", f"{url}/v1/", *options).stderr
+    assert {(r.path, r.headers["Authorization"]) for r in seen} == {
+        ("/v1/chat/completions", "Bearer s3cret")
+    }
+    message = {"role": "user", "content": 'In en, list {"mention": …} for: nothing here'}
+    expected = {"temperature": 0, "seed": 7, "model": "small", "messages": [message]}
+    assert json.loads(seen[-1].body) == expected
+    assert linked_words() == [("Évora", "Évora")] * 2
+    assert nifcat.read("out.ttl").unplaced == 4
+    written = Path("out.ttl").read_text("utf-8")
+    assert "model=small" in written
+    assert "s3cret" not in written
+
+
+def test_chat_needs_a_model_and_does_not_keep_a_reply_that_was_cut_off():
+    with http_server(lambda _: (200, in_completion("[[Évora]], ag", "length"))) as url:
+        assert "--model" in link("chat", url, status=2).stderr
+        assert "cut off" in link("chat", url, "--model", "small", status=2).stderr

@@ -2,7 +2,8 @@
 
 import json
 import re
-from urllib.parse import parse_qs, quote
+from itertools import count
+from urllib.parse import parse_qs, quote, quote_plus, urlsplit
 
 import rdflib
 
@@ -39,9 +40,17 @@ def spotlight(request, links):
 
 
 def tagme(request, links):
+    return in_tagme_json(form(request)["text"], links)
+
+
+def wat(request, links):
+    return in_tagme_json(parse_qs(urlsplit(request.path).query)["text"][0], links)
+
+
+def in_tagme_json(text, links):
     found = [
         {"start": b, "end": e, "spot": words, "rho": 0.3, "title": title.replace("_", " ")}
-        for b, e, words, title in in_java(form(request)["text"], links)
+        for b, e, words, title in in_java(text, links)
     ]
     return json.dumps({"annotations": [*found, {"start": 0, "end": 1, "rho": 0}]})
 
@@ -85,10 +94,23 @@ def nif(request, links):
     return in_nif(str(text), links, quote)
 
 
+def chat(request, links):
+    text = json.loads(request.body)["messages"][0]["content"].rpartition("The text:")[2].strip()
+    for begin, end, title in reversed(links(text)):
+        text = f"{text[:begin]}[[{title}|{text[begin:end]}]]{text[end:]}"
+    return in_completion(f"Here is the text:\n\n{text}")
+
+
+def in_completion(content, finish_reason="stop"):
+    message = {"role": "assistant", "content": content}
+    return json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]})
+
+
 SERVERS = {
     "spotlight": spotlight,
     "tagme": tagme,
-    "wat": tagme,
+    "wat": wat,
+    "chat": chat,
     "aida": aida,
     "freme": freme,
     "nif": nif,
@@ -96,3 +118,25 @@ SERVERS = {
     "babelfy-strict": babelfy,
     "babelfy-relaxed": babelfy,
 }
+
+
+def imitate(name, links):
+    """What `http_server` needs to answer as the service does, and to refuse what it refuses."""
+    numbers = count(1)
+
+    def answer(request):
+        if request.command != ("GET" if name == "wat" else "POST"):
+            return 405, "Method Not Allowed"
+        if len(request.requestline) > 8192:
+            return 414, "URI Too Long"
+        if name == "aida" and not re.search(r"\*/\*|text/plain", request.headers["Accept"]):
+            return 406, "Not Acceptable"
+        if name.startswith("babelfy") and len(quote_plus(form(request)["text"])) > 3500:
+            return 200, json.dumps({"message": "The text is too long."})
+        if name == "chat" and request.path != "/chat/completions":
+            return 404, "Not Found"
+        if name == "nif" and next(numbers) == 1:
+            return 200, request.body  # The handshake of gerbil_connect.
+        return 200, SERVERS[name](request, links)
+
+    return answer

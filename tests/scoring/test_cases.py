@@ -28,6 +28,10 @@ CASES = [
     ("every-candidate", "gold.csv mine.csv --top 3", (1, 1, 1)),
     ("outranked-twice", "gold.csv mine.csv", (1, 1, 0)),
     ("made-up-mentions", "gold.csv llm.csv --keep-going", (3, 3, 1)),
+    ("made-up-mentions", "gold.csv llm.csv", (3, 3, 1)),
+    ("conll-zelda", "gold.conll x=gold.conll", (1, 1, 1)),
+    ("conll-nil", "gold.conll x=gold.conll", (2, 2, 2)),
+    ("ids-from-pandas", "gold.csv mine.csv --kb geonames", (2, 2, 2)),
     ("other-nil", "gold.csv mine.csv", (2, 2, 2)),
     ("sssom-no-term", "gold.csv mine.csv --same-as map.sssom.tsv", (1, 1, 0)),
     ("neleval-empty-document", "gold.tsv system.tsv", (1, 2, 1)),
@@ -73,4 +77,15 @@ def test_equal_literal_and_metonymic_links_are_valid():
 def test_keeping_going_enters_the_signature(monkeypatch):
     monkeypatch.chdir(FOLDER / "made-up-mentions")
     assert "keep-going" in run_json("evaluate", "gold.csv", "llm.csv", "--keep-going")["signature"]
-    run("evaluate", "gold.csv", "llm.csv", status=2)
+    assert "keep-going" not in run_json("evaluate", "gold.csv", "llm.csv")["signature"]
+
+
+def test_aidas_file_without_tokens_is_called_that():
+    message = run("stats", FOLDER / "conll-annotations-only/gold.tsv", status=2).stderr
+    assert "AIDA's annotation file, which has no tokens" in message
+
+
+def test_bare_ids_need_their_knowledge_base():
+    message = run("stats", FOLDER / "ids-from-pandas/mine.csv", status=2).stderr
+    assert "mine.csv:2: the links are bare ids" in message
+    assert "--kb" in message

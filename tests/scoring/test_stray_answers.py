@@ -39,9 +39,13 @@ def test_a_span_beyond_the_gold_text_is_wrong_if_we_keep_going():
     assert count(*rows, keep_going=True) == (1, 2, 1)
 
 
-def test_a_sheet_with_neither_offsets_nor_texts_is_refused_and_not_scored_as_0():
-    with pytest.raises(nifcat.InputError, match="a text column"):
-        count("1,Paris,Q90", header="document,mention,link", keep_going=True)
+def test_a_sheet_with_neither_offsets_nor_texts_needs_the_gold_texts():
+    assert count("1,Paris,Q90", header="document,mention,link") == (1, 1, 1)
+    with pytest.raises(nifcat.InputError, match="nothing places the mentions"):
+        nifcat.read("mine.csv", keep_going=True)
+    no_text = [{"document": 1, "begin": 0, "end": 5, "link": "Q90"}]
+    with pytest.raises(nifcat.MismatchError, match="has the text of document 1"):
+        nifcat.evaluate(no_text, "mine.csv")
 
 
 def test_a_real_link_on_an_ignored_nil_label_is_wrong_in_disambiguation_too():

@@ -15,17 +15,20 @@ from nifcat.formats.source import Source
 from nifcat.formats.tokens import TokenText
 
 _DOCUMENT_START = "-DOCSTART-"
-_NAME_IN_COMMENT = re.compile(r"# +(?:[\w ]+= *)?(\S.*)")
+_NAME_IN_COMMENT = re.compile(r"# +(?:[\w ]+= *)?(\S[^\t]*)")
 _ANNOTATION_WITHOUT_TOKEN = re.compile(r"\d+\t(--NME--|[^\t]+\thttps?://)")
+
+_TAGS = ("B", "I", "B-", "I-", "O-", "S-")
+"""ZELDA's files start a few mentions with O-, and its JSONL has those as mentions too."""
 
 _Lines = list[tuple[int, str]]
 
 
 def _read(source: Source, builder: Builder) -> None:
     builder.offsets_are_exact = True
-    for position, ((start, heading), *lines) in enumerate(_split_documents(source, builder), 1):
-        named = re.search(r"\((.+)\)", heading) or _pop_comment(lines)
-        text = TokenText(builder.start_document(named[1] if named else str(position), start))
+    documents = list(_split_documents(source, builder))
+    for document_id, ((start, _), *lines) in zip(_take_ids(documents), documents, strict=True):
+        text = TokenText(builder.start_document(document_id, start))
         for number, line in lines:
             if _ANNOTATION_WITHOUT_TOKEN.match(line):
                 raise builder.make_error(
@@ -55,15 +58,24 @@ def _split_documents(source: Source, builder: Builder) -> Iterator[_Lines]:
         yield lines
 
 
-def _pop_comment(lines: _Lines) -> re.Match[str] | None:
+def _take_ids(documents: list[_Lines]) -> list[str]:
+    """The id after -DOCSTART-, else the name in a comment if no two are alike, else the number."""
+    names = list(map(_pop_comment, documents))
+    are_ids = len(set(names)) == len(names)
+    ids = []
+    for number, (lines, name) in enumerate(zip(documents, names, strict=True), 1):
+        stated = re.search(r"\((.+)\)", lines[0][1])
+        ids.append(stated[1] if stated else name if name and are_ids else str(number))
+    return ids
+
+
+def _pop_comment(lines: _Lines) -> str | None:
     """ZELDA names a document in a comment before its first token."""
-    index = next((index for index, (_, line) in enumerate(lines) if line), None)
-    if index is None or "\t" in lines[index][1]:
-        return None
+    index = next((index for index, (_, line) in enumerate(lines) if index and line), 0)
     found = _NAME_IN_COMMENT.fullmatch(lines[index][1])
     if found:
         del lines[index]
-    return found
+    return found[1] if found else None
 
 
 def _read_token(cells: list[str], line: int, text: TokenText, builder: Builder) -> None:
@@ -71,14 +83,21 @@ def _read_token(cells: list[str], line: int, text: TokenText, builder: Builder) 
     tag = cells[1] if len(cells) > 1 else "O"
     if tag == "O":
         text.close_mention()
-    elif tag[:2] not in ("B", "I", "B-", "I-") or (len(tag) == 1 and len(cells) < 3):
+    elif tag[:2] not in _TAGS or (len(tag) == 1 and len(cells) < 3):
         text.close_mention()
         cause = "expected B or I, the mention and its entity after the token, or B-id and B-title"
         builder.skip(line, cause, text.document)
-    elif tag[0] == "B" or not text.extend_mention():
+    elif tag[0] != "I" or _changes_link(cells, line, text, builder) or not text.extend_mention():
         links = _read_links(cells, line, builder)
         annotation = Annotation(begin, end, links[0], line=line)
         text.open_mention(builder.add_annotation(text.document, annotation, links))
+
+
+def _changes_link(cells: list[str], line: int, text: TokenText, builder: Builder) -> bool:
+    """In ZELDA's columns every token has its link, and another link starts another mention."""
+    earlier = text.document.annotations
+    has_own_link = len(cells[1]) > 1 and bool(earlier)
+    return has_own_link and _read_links(cells, line, builder)[-1] != earlier[-1].link
 
 
 def _read_links(cells: list[str], line: int, builder: Builder) -> tuple[str, ...]:

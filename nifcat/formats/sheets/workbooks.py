@@ -152,6 +152,9 @@ def _cut_into_cells(text: str) -> Iterator[str]:
 def _name_document_columns(rows: list[Sequence[object]]) -> list[str]:
     columns = ["document", *DOCUMENT_COLUMNS]
     further = max(map(len, rows), default=0) - len(columns)
+    if any(len(str(row[-1])) >= LONGEST_CELL for row in rows):
+        # With no heading, a note beside a full cell would be taken for more of its text.
+        further = max(further, 1)
     return columns + [f"text {number}" for number in range(2, 2 + further)]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nifcat.corpus.model import Annotation, Document
 from nifcat.formats.builder import Builder
 
+LONGEST_TEXT = 10**11
 _BETWEEN_IDS = re.compile(r"\s*[|+;,]\s*")
 _ID = re.compile(r"\S*\d\S*")
 _PREFIX_OF_TYPE = {"gene": "NCBIGene:", "species": "NCBITaxon:"}
@@ -35,6 +36,12 @@ def split_ids(written: str | None, entity_type: str) -> list[str]:
 
 def add_mention(document: Document, mention: Mention, builder: Builder) -> None:
     """Several ids are alternatives in a gold standard, and must all be right in a system."""
+    # The builder checks a linked mention against its text, and may be able to correct it.
+    limit = LONGEST_TEXT if mention.ids or document.text is None else len(document.text)
+    if not 0 <= mention.begin < mention.end <= limit:
+        cause = f"the offsets {mention.begin} to {mention.end} are no span of the text"
+        builder.skip(mention.line, cause, document)
+        return
     types = builder.parse_types((mention.type,))
     if not mention.ids:
         builder.add_unlinked(document, (mention.begin, mention.end), types)

@@ -111,7 +111,7 @@ def _list_answers(value: object) -> list[object]:
     if isinstance(value, dict):
         sources = _list_answers(value.get("provenance") or [])
         stated = value.get("answer") or value.get("title")
-        return [stated, *sources] if stated else sources
+        return [stated, *sources] if stated else sources or [NIL]
     return [] if value is None else [value]
 
 
