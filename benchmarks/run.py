@@ -26,6 +26,12 @@ if __name__ == "__main__":
         for section in chosen(at_scale):
             section()
             print()
+        # This loads pandas and more, which would add to the peak memory above.
+        from benchmarks import readers
+
+        for section in chosen(readers):
+            section()
+            print()
         if chosen(against_peers):
             heading("Job", "nifcat", "Peer", "Its time", "Speed-up", "Target")
         for section in chosen(against_peers):
