@@ -95,10 +95,25 @@ _OTHER_SETTINGS = (
 )
 
 
+_VIEWS = (
+    click.option(
+        "--by",
+        type=click.Choice(get_args(Slicing)),
+        metavar="SLICE",
+        help="corpus, document, type or combination.",
+    ),
+    click.option("--percent", is_flag=True, help="Show 57.1 in tables, and not 0.57."),
+    click.option("--sweep", is_flag=True, help="Show where the ranking changes with alpha."),
+    click.option("--intervals", is_flag=True, help="Add bootstrap intervals and paired tests."),
+)
+
+
 def _compares_sets(command: Command) -> Command:
     """Add the gold standard, the systems, and the options that become `settings`."""
     command = gather_options("settings", lambda: Settings)(command)
-    command = add_options(command, [*_SETTINGS_OF_VERDICTS, *_OTHER_SETTINGS, *ENTITY_OPTIONS])
+    command = add_options(
+        command, [*_VIEWS, *_SETTINGS_OF_VERDICTS, *_OTHER_SETTINGS, *ENTITY_OPTIONS]
+    )
     command = click.argument("systems", metavar="SYSTEM...", nargs=-1, required=True)(command)
     return click.argument("gold")(command)
 
@@ -116,15 +131,6 @@ def stats(sets: tuple[str, ...], format: str, endpoint: str | None, reading: Rea
 
 @click.command()
 @prints(*TABLE_FORMATS, "turtle")
-@click.option(
-    "--by",
-    type=click.Choice(get_args(Slicing)),
-    metavar="SLICE",
-    help="corpus, document, type or combination.",
-)
-@click.option("--percent", is_flag=True, help="Show 57.1 in tables, and not 0.57.")
-@click.option("--sweep", is_flag=True, help="Show where the ranking changes with alpha.")
-@click.option("--intervals", is_flag=True, help="Add bootstrap intervals and paired tests.")
 @click.option("--errors", metavar="FILE", help="List every outcome, as .csv or .jsonl.")
 @_compares_sets
 @on_endpoint
@@ -158,6 +164,7 @@ def report(
     output: str,
     plots: str | None,
     plot_format: Literal["svg", "pdf"],
+    percent: bool,
     settings: Settings,
     reading: ReadOptions,
 ) -> None:
@@ -169,6 +176,7 @@ def report(
         output=output,
         plots=plots,
         plot_format=plot_format,
+        percent=percent,
         **reading,
     )
     say(f"Wrote {output}. Open it in a browser.")

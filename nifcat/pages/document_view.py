@@ -4,13 +4,14 @@ A page says how to show each annotation. It then calls the macros in `templates/
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from nifcat.corpus.model import Annotation, Document
 from nifcat.corpus.ranking import rank_links
+from nifcat.corpus.words import Span
 from nifcat.pages.links import Link
 
 DEEPEST = 8
@@ -74,6 +75,25 @@ def view_document(
     mentions.sort(key=lambda mention: (mention.begin, -mention.end))
     pieces = list(_cut_text(document.text, mentions)) if document.text else []
     return DocumentView(document.language, mentions, pieces)
+
+
+def pack_pieces(text: str, spans: Iterable[Span]) -> list[int | list[int] | None]:
+    """The pieces as `scripts/document.js` draws them.
+
+    Text is its length. A box opens with its mention's begin, end and height, and closes with None.
+    """
+    in_order = sorted(spans, key=lambda span: (span[0], -span[1]))
+    # A mention's height is known only once all the text is cut.
+    pieces = list(_cut_text(text, [ShownMention(begin, end, "", []) for begin, end in in_order]))
+    packed: list[int | list[int] | None] = []
+    for kind, mention, words in pieces:
+        if kind == "text":
+            packed.append(len(words))
+        elif mention and kind in ("open", "reopen"):
+            packed.append([mention.begin, mention.end, mention.height])
+        else:
+            packed.append(None)
+    return packed
 
 
 def _cut_text(text: str, mentions: list[ShownMention]) -> Iterator[Piece]:

@@ -1,5 +1,6 @@
 """HTML pages. Templates escape everything, so corpus text stays text."""
 
+from base64 import b64encode
 from functools import cache
 from urllib.parse import unquote
 
@@ -42,3 +43,18 @@ def _get_environment() -> Environment:
 def render(template: str, **values: object) -> str:
     """Fill in a template, which is named by its file in any `templates` folder."""
     return _get_environment().get_template(template).render(values)
+
+
+def map_modules(*features: str) -> dict[str, dict[str, str]]:
+    """An import map that holds these features' scripts, so that one file can have real modules.
+
+    `reporting/scripts/main.js` is imported as `reporting/main.js`.
+    """
+    return {
+        "imports": {
+            f"{feature}/{file.name}": "data:text/javascript;base64,"
+            + b64encode(file.read_bytes()).decode()
+            for feature in features
+            for file in sorted((PACKAGE / feature / "scripts").glob("*.js"))
+        }
+    }

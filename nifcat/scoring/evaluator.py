@@ -56,7 +56,7 @@ def allows_dummy_spans(settings: Settings) -> bool:
 
 
 @dataclass(kw_only=True)
-class _Counted:
+class Counted:
     """What counting found, wherever it was done."""
 
     gold: GoldFacts
@@ -87,7 +87,7 @@ def evaluate(
         if endpoint:
             names = [str(name) for name in (gold, *systems)]
             counted = _count_on_endpoint(endpoint, names, settings, read_options)
-            return _make_evaluation(counted, settings, keep_going)
+            return make_evaluation(counted, settings, keep_going)
         reference, *others = read_gold_and_systems(gold, systems, settings, read_options)
         return score_sets(reference, others, settings, read_options)
 
@@ -101,8 +101,8 @@ def score_sets(
 ) -> Evaluation:
     """Score sets that have been read. The gold standard's `fingerprint` may be known already."""
     reading = start_reading(options)
-    counted = _count_in_files(gold, systems, settings, reading, fingerprint)
-    return _make_evaluation(counted, settings, reading.keep_going)
+    counted = count_in_files(gold, systems, settings, reading, fingerprint=fingerprint)
+    return make_evaluation(counted, settings, reading.keep_going)
 
 
 def describe_gold(comparison: Comparison, fingerprint: str | None = None) -> GoldFacts:
@@ -121,13 +121,16 @@ def describe_gold(comparison: Comparison, fingerprint: str | None = None) -> Gol
     )
 
 
-def _count_in_files(
+def count_in_files(
     gold: Corpus,
     systems: list[Corpus],
     settings: Settings,
     reading: Reading,
+    *,
     fingerprint: str | None = None,
-) -> _Counted:
+    slices: LabelSlices | None = None,
+) -> Counted:
+    """`slices` are counted too, whatever the settings ask for."""
     if not systems:
         raise SettingError("give at least one system after the gold standard.")
     check_set_names([system.name for system in systems])
@@ -137,9 +140,9 @@ def _count_in_files(
             f"{gold.name} has degrees outside 0 to 1. `nifcat validate` shows where."
         )
     comparison = Comparison(gold, systems, settings, reading.kb, reading.keep_going)
-    is_by_label = settings.by in ("type", "combination")
-    slices = LabelSlices(gold, by_type=settings.by == "type") if is_by_label else None
-    return _Counted(
+    if slices is None and settings.by in ("type", "combination"):
+        slices = LabelSlices(gold, by_type=settings.by == "type")
+    return Counted(
         gold=describe_gold(comparison, fingerprint),
         coverages=comparison.coverages,
         units=count_locally(comparison, weights, slices),
@@ -152,7 +155,7 @@ def _count_in_files(
 
 def _count_on_endpoint(
     endpoint: "Endpoint | str", names: list[str], settings: Settings, options: ReadOptions
-) -> _Counted:
+) -> Counted:
     # The libraries for the network take long to load.
     from nifcat.scoring.published import PublishedComparison
     from nifcat.scoring.published_sets import are_joined_alike
@@ -171,9 +174,9 @@ def _count_on_endpoint(
     if signature and not are_joined_alike([gold, *systems], signature):
         # The keys in the store know nothing of these equalities, so the sets are counted here.
         reference, *others = (fetch_corpus(store, about, options) for about in (gold, *systems))
-        return _count_in_files(reference, others, settings, reading)
+        return count_in_files(reference, others, settings, reading)
     comparison = PublishedComparison(store, gold, systems, vocabulary, settings.by == "corpus")
-    return _Counted(
+    return Counted(
         gold=comparison.describe_gold(),
         coverages=comparison.coverages,
         units=comparison.count(weights, settings),
@@ -182,7 +185,7 @@ def _count_on_endpoint(
     )
 
 
-def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) -> Evaluation:
+def make_evaluation(counted: Counted, settings: Settings, keep_going: bool) -> Evaluation:
     gold, vocabulary, whole = counted.gold, counted.vocabulary, views.Scope(counted.units)
     systems = [coverage.system for coverage in counted.coverages]
     has_spans = load_measures()[settings.measure].has_spans
@@ -199,7 +202,7 @@ def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) ->
         protocol=_describe_scoring(gold, settings),
         notes=_list_caveats(counted, settings),
         scores=scores,
-        fuzzy=views.score_fuzzily(tally, whole, settings.macro),
+        fuzzy=views.score_fuzzily(tally, whole, range(len(systems)), settings.macro),
         rankings=list(tally.find_rankings()) if settings.sweep else [],
         settings=settings,
         vocabulary=vocabulary,
@@ -208,7 +211,7 @@ def _make_evaluation(counted: _Counted, settings: Settings, keep_going: bool) ->
     )
     if settings.intervals:
         views.add_intervals(evaluation, whole)
-    if counted.label_slices:
+    if counted.label_slices and settings.by in ("type", "combination"):
         views.add_label_slices(evaluation, counted.label_slices)
     elif settings.by == "corpus":
         views.add_corpora(evaluation, whole, counted.coverages)
@@ -227,7 +230,7 @@ def _describe_scoring(gold: GoldFacts, settings: Settings) -> str:
     return " ".join(sentences)
 
 
-def _list_caveats(counted: _Counted, settings: Settings) -> list[str]:
+def _list_caveats(counted: Counted, settings: Settings) -> list[str]:
     caveats = list(counted.gold.list_caveats())
     of_systems = [
         caveat

@@ -60,7 +60,7 @@ class Tally:
         # Whole counts are added first, so that the sums do not depend on the order of the rows.
         by_degree: dict[float, Count] = {}
         for standing, count in counts.list_totals(system):
-            degree = _apply_alpha(standing.degree, alpha)
+            degree = apply_alpha(standing.degree, alpha)
             by_degree[degree] = by_degree.get(degree, Count()).plus(count)
         ordered = sorted(by_degree.items())
         return Degrees(
@@ -89,18 +89,24 @@ class Tally:
     def find_rankings(self) -> Iterator[Ranking]:
         """Where the order by F1* changes, to a thousandth of α."""
         grid = [thousandths / 1000 for thousandths in range(1001)]
-        curves = [self.score_fuzzily(self.whole, n, grid) for n in range(len(self.systems))]
-        order = list(self.systems)
-        for alpha, rows in zip(grid, zip(*curves, strict=True), strict=True):
-            f1 = {row.system: round(row.f1, 12) for row in rows}
-            # The earlier order is what gets sorted, so a tie changes nothing.
-            new_order = sorted(order, key=lambda system: -f1[system])
-            if new_order != order or alpha == 0:
-                order = new_order
-                yield Ranking(alpha, order)
+        return rank_curves(
+            [self.score_fuzzily(self.whole, n, grid) for n in range(len(self.systems))]
+        )
 
 
-def _apply_alpha(counted: float, alpha: float | None) -> float:
+def rank_curves(curves: Sequence[Sequence[FuzzyScore]]) -> Iterator[Ranking]:
+    """Given each system's scores for α from 0 upwards, the order at 0 and wherever it changes."""
+    order = [curve[0].system for curve in curves]
+    for rows in zip(*curves, strict=True):
+        f1 = {row.system: round(row.f1, 12) for row in rows}
+        # The earlier order is what gets sorted, so a tie changes nothing.
+        new_order = sorted(order, key=lambda system: -f1[system])
+        if new_order != order or not rows[0].alpha:
+            order = new_order
+            yield Ranking(rows[0].alpha or 0.0, order)
+
+
+def apply_alpha(counted: float, alpha: float | None) -> float:
     """A mention's degree. For α, the counting gave 1 to the strict mentions and 0 to the others."""
     if alpha is None:
         return counted

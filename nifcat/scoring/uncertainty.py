@@ -20,6 +20,8 @@ Array = NDArray[np.float64]
 Terms = tuple[float, float, float, float]
 _BLOCK = 4_000_000
 """How many numbers one block of resamples holds."""
+_BLOCK_IN_CACHE = 200_000
+"""The same for the tests, which pass over each block once for every pair of systems."""
 
 
 class _RowName(NamedTuple):
@@ -69,10 +71,11 @@ class Resampler:
         pairs = list(combinations(range(len(self._systems)), 2))
         if not pairs:
             return []
-        overall = [
-            i for i, row in enumerate(self._rows) if row.category in (ALL, END_TO_END, FUZZY)
-        ]
-        observed, p_values = self._randomise(pairs, self._terms[:, :, overall])
+        # A category that no gold mention has gives nothing to test.
+        has_gold = self._terms[..., 3].any(axis=(0, 1))
+        overall = [i for i, r in enumerate(self._rows) if r.category in (ALL, END_TO_END, FUZZY)]
+        tested = overall + [i for i in np.flatnonzero(has_gold).tolist() if i not in overall]
+        observed, p_values = self._randomise(self._terms[:, :, tested])
         adjusted = np.apply_along_axis(adjust_by_holm, 0, p_values)
         return [
             PairedTest(
@@ -84,29 +87,39 @@ class Resampler:
                 p=float(p_values[pair, column]),
                 p_adjusted=float(adjusted[pair, column]),
             )
-            for column, row in enumerate(overall)
+            for column, row in enumerate(tested)
             for pair, (first, second) in enumerate(pairs)
         ]
 
-    def _randomise(self, pairs: list[tuple[int, int]], terms: Array) -> tuple[Array, Array]:
+    def _randomise(self, terms: Array) -> tuple[Array, Array]:
         """By pair and row, the difference in F1 and how often chance gives one as large."""
-        firsts, seconds = map(list, zip(*pairs, strict=True))
-        totals = terms.sum(axis=0)
+        totals = np.moveaxis(terms.sum(axis=0), -1, 0)
 
-        def subtract_f1(swapped: Array) -> Array:
-            first = self._compute_ratios(totals[firsts] + swapped)
-            second = self._compute_ratios(totals[seconds] - swapped)
-            return first[..., 2] - second[..., 2]
+        def subtract_f1(swapped: Array) -> Iterator[Array]:
+            """For each system, against all later ones. The first axis has the four terms."""
+            for first in range(len(self._systems) - 1):
+                own, later = slice(first, first + 1), slice(first + 1, None)
+                gained = swapped[:, :, later] - swapped[:, :, own]
+                first_f1 = self._compute_f1(totals[:, None, own] + gained)
+                yield first_f1 - self._compute_f1(totals[:, None, later] - gained)
 
-        observed = subtract_f1(np.zeros(1))
-        as_large = np.zeros_like(observed)
+        observed = [f1[0] for f1 in subtract_f1(np.zeros_like(totals[:, None]))]
+        as_large = list(map(np.zeros_like, observed))
         random = np.random.default_rng([self._settings.seed, 1])
-        for size in self._split_resamples("Testing"):
+        by_term = np.ascontiguousarray(np.moveaxis(terms, -1, 0))
+        for size in self._split_resamples("Testing", _BLOCK_IN_CACHE):
             is_swapped = random.integers(2, size=(size, len(terms))).astype(float)
-            sums = np.tensordot(is_swapped, terms, 1)
-            by_chance = subtract_f1(sums[:, seconds] - sums[:, firsts])
-            as_large += (abs(by_chance) >= abs(observed) - 1e-12).sum(axis=0)
-        return observed, (as_large + 1) / (self._settings.resamples + 1)
+            sums = np.stack([np.tensordot(is_swapped, term, 1) for term in by_term])
+            for count, seen, by_chance in zip(as_large, observed, subtract_f1(sums), strict=True):
+                count += (abs(by_chance) >= abs(seen) - 1e-12).sum(axis=0)
+        p_values = (np.concatenate(as_large) + 1) / (self._settings.resamples + 1)
+        return np.concatenate(observed), p_values
+
+    def _compute_f1(self, sums: Array) -> Array:
+        """As `_compute_ratios` gives it, with one division and the terms along the first axis."""
+        if self._settings.macro:
+            return _divide(sums[2], sums[3])
+        return _divide(2 * sums[0] * sums[2], sums[0] * sums[3] + sums[1] * sums[2])
 
     def _compute_ratios(self, sums: Array) -> Array:
         """Precision, recall and F1 along the last axis."""
@@ -117,10 +130,10 @@ class Resampler:
         f1 = _divide(2 * precision * recall, precision + recall)
         return np.stack([precision, recall, f1], axis=-1)
 
-    def _split_resamples(self, title: str) -> Iterator[int]:
+    def _split_resamples(self, title: str, block: int = _BLOCK) -> Iterator[int]:
         """The sizes of blocks that together hold all the resamples."""
         total = self._settings.resamples
-        size = max(1, _BLOCK // max(len(self._terms), self._terms[0].size))
+        size = max(1, block // max(len(self._terms), self._terms[0].size))
         return track(title, (min(size, total - done) for done in range(0, total, size)), total, int)
 
 

@@ -1,7 +1,7 @@
 """Everything that follows from the counts of the units: totals, slices, averages and intervals."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -64,11 +64,13 @@ def score_scope(tally: Tally, scope: Scope, systems: Sequence[int], macro: bool)
     return average_over_documents(totals, list(map(score_all, scope.sum_by_document())))
 
 
-def score_fuzzily(tally: Tally, scope: Scope, macro: bool) -> list[FuzzyScore]:
+def score_fuzzily(
+    tally: Tally, scope: Scope, systems: Sequence[int], macro: bool, alphas: Sequence[float] = ()
+) -> list[FuzzyScore]:
     def score_all(counts: Counts) -> list[FuzzyScore]:
-        return [row for n in range(len(tally.systems)) for row in tally.score_fuzzily(counts, n)]
+        return [row for system in systems for row in tally.score_fuzzily(counts, system, alphas)]
 
-    totals = score_all(tally.whole)
+    totals = score_all(scope.sum())
     if not macro:
         return totals
     return average_over_documents(totals, list(map(score_all, scope.sum_by_document())))
@@ -99,23 +101,41 @@ def add_label_slices(evaluation: Evaluation, slices: LabelSlices) -> None:
                 evaluation.slices += _label_rows([Score.from_counts(system, row, *count)], name)
 
 
-def add_corpora(evaluation: Evaluation, whole: Scope, coverages: Sequence[Coverage]) -> None:
+def _score_corpora(
+    evaluation: Evaluation, whole: Scope, coverages: Sequence[Coverage]
+) -> dict[str, Evaluation]:
     """Each corpus is a benchmark of its own, for the systems that were run on it."""
-    settings = evaluation.settings
-    corpora = whole.split(lambda unit: unit.corpus)
+    tally, macro = evaluation.tally, evaluation.settings.macro
+    corpora, benchmarks = whole.split(lambda unit: unit.corpus), {}
     for name, corpus in sorted(corpora.items()):
-        evaluation.corpora.append(name)
-        systems = [
-            n for n, coverage in enumerate(coverages) if name not in coverage.corpora_without_file
-        ]
-        scores = score_scope(evaluation.tally, corpus, systems, settings.macro)
-        evaluation.slices += _label_rows(scores, name)
+        systems = [n for n, own in enumerate(coverages) if name not in own.corpora_without_file]
         called = name if len(corpora) > 1 else None
         resampler = _prepare_resampling(evaluation, corpus, systems, called) if systems else None
-        if resampler:
-            intervals, tests = resampler.estimate_intervals(), resampler.test_pairs()
-            evaluation.slice_intervals += [SliceInterval(**vars(i), slice=name) for i in intervals]
-            evaluation.slice_tests += [SliceTest(**vars(test), slice=name) for test in tests]
+        benchmarks[name] = replace(
+            evaluation,
+            gold=name,
+            corpora=[],
+            slices=[],
+            averages=[],
+            rankings=[],
+            slice_intervals=[],
+            slice_tests=[],
+            systems=[tally.systems[system] for system in systems],
+            scores=score_scope(tally, corpus, systems, macro),
+            fuzzy=score_fuzzily(tally, corpus, systems, macro),
+            intervals=resampler.estimate_intervals() if resampler else [],
+            tests=resampler.test_pairs() if resampler else [],
+        )
+    return benchmarks
+
+
+def add_corpora(evaluation: Evaluation, whole: Scope, coverages: Sequence[Coverage]) -> None:
+    evaluation.benchmarks = _score_corpora(evaluation, whole, coverages)
+    for name, own in evaluation.benchmarks.items():
+        evaluation.corpora.append(name)
+        evaluation.slices += _label_rows(own.scores, name)
+        evaluation.slice_intervals += [SliceInterval(**vars(i), slice=name) for i in own.intervals]
+        evaluation.slice_tests += [SliceTest(**vars(test), slice=name) for test in own.tests]
     for coverage in coverages:
         if not coverage.corpora_without_file:
             evaluation.averages.append(_average_corpora(evaluation.slices, coverage.system))

@@ -106,6 +106,8 @@ def _fill_gaps(found: Mapping[str, Score], systems: Sequence[str]) -> list[AnySc
 def make_test_table(evaluation: Evaluation, notation: Notation) -> Table:
     by_pair: dict[str, dict[str, list[Cell]]] = {}
     for test in evaluation.tests:
+        if test.category not in (ALL, END_TO_END, FUZZY):
+            continue
         if test.category == FUZZY and not shows_fuzzy_rows(evaluation):
             continue
         if evaluation.settings.sweep and test.alpha not in (None, 0, 0.5, 1):
