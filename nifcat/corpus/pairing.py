@@ -209,7 +209,8 @@ class _Pairing:
                     f"document {reference.iri} has different text or offsets in "
                     f"{self._reference.name} and {self._other.name}: "
                     f"{self._describe_difference(reference, source)}. Make both from the same "
-                    "text, and count code points with exclusive ends."
+                    "text, and count code points with exclusive ends. If a language model counted "
+                    "the offsets, leave them out."
                 )
 
     def _describe_difference(self, reference: Document, source: Document) -> str | None:

@@ -13,8 +13,9 @@ from nifcat.corpus.naming import TYPES, name_to_iri
 from nifcat.corpus.words import Span
 from nifcat.formats.offsets import place_annotations
 from nifcat.formats.placing.aligning import restore_text
-from nifcat.formats.placing.markup import parse_markup
+from nifcat.formats.placing.markup import MARKUP, parse_markup
 from nifcat.formats.placing.quotes import Quotes
+from nifcat.formats.placing.replies import UnreadableReplyError, drop_reasoning, parse_list
 from nifcat.formats.policy import Reading
 from nifcat.formats.source import Source, get_stem
 from nifcat.formats.typed_values import parse_integer, parse_number, parse_truth
@@ -132,8 +133,23 @@ class Builder:
         document.segments.append(segment)
         return segment
 
-    def add_markup(self, document: Document, marked: str, line: int | None) -> None:
-        """Read a text with its links written into it. The document may have its true text."""
+    def add_reply(self, document: Document, reply: str, line: int | None) -> None:
+        """Read a text with markup, or a list of mentions. The document may have its true text."""
+        reply = drop_reasoning(reply)
+        try:
+            listed = None if MARKUP.search(reply) else parse_list(reply)
+        except UnreadableReplyError as error:
+            self.skip(line, str(error), document)
+            return
+        if listed is None:
+            self._add_markup(document, reply, line)
+        for words, written in listed or ():
+            links = self.parse_answer(written, line or 0)
+            self.add_quote(
+                document, Annotation(0, 0, links[0], anchor=words, line=line), links, None
+            )
+
+    def _add_markup(self, document: Document, marked: str, line: int | None) -> None:
         original = document.text
         document.text, mentions = parse_markup(marked)
         document.is_retyped = self.offsets_are_exact = True

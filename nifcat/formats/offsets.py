@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import accumulate
 from typing import NamedTuple
+from unicodedata import normalize
 
 from nifcat.corpus.model import Annotation, Document
 from nifcat.corpus.words import Span, recount_from_utf16
@@ -127,7 +128,8 @@ def _place_alone(
 ) -> Span | None:
     text, begin, end, anchor = claim.text, claim.begin, claim.end, claim.anchor
     if text and anchor and anchor.strip():
-        if anchor.strip() == text[begin:end] and _fits(claim._replace(anchor=None), (begin, end)):
+        is_alike = _reduce_form(anchor).strip() == _reduce_form(text[begin:end])
+        if is_alike and _fits(claim._replace(anchor=None), (begin, end)):
             return begin, end
         if (found := _find_once_nearby(text, anchor, begin)) is not None:
             reading.repairs["moved"] += 1
@@ -144,6 +146,11 @@ def _place_alone(
     words = (text or "")[begin:end]
     reading.doubt(locate, f"the anchor is {anchor!r:.80} but {begin} to {end} is {words!r:.80}")
     return begin, end
+
+
+def _reduce_form(words: str) -> str:
+    """A mention that was typed again may have another Unicode form, or another kind of space."""
+    return normalize("NFC", words).replace("\xa0", " ")
 
 
 def _find_once_nearby(text: str, anchor: str, begin: int) -> int | None:
@@ -176,7 +183,8 @@ def place_annotations(document: Document, reading: Reading, trust_offsets: bool)
     for annotation, span in zip(annotations, placed, strict=True):
         if span:
             annotation.begin, annotation.end = begin, end = span
-            if text and annotation.anchor and annotation.anchor.strip() == text[begin:end].strip():
+            stated = _reduce_form(annotation.anchor or "").strip()
+            if text and stated and stated == _reduce_form(text[begin:end]).strip():
                 annotation.anchor = None
             document.annotations.append(annotation)
 

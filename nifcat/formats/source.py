@@ -45,6 +45,13 @@ class Source:
         except (LookupError, ValueError):
             raise SettingError(f"unknown encoding {self.encoding!r}. Try cp1252.") from None
 
+    @classmethod
+    def of_text(cls, name: str, text: str) -> "Source":
+        """A source that is in memory already."""
+        source = cls(Path(name))
+        source.__dict__["text"] = text
+        return source
+
     def place(self, line: int | None = None) -> Place:
         return Place(str(self.path), line)
 
@@ -108,9 +115,11 @@ class Source:
         """A file that a person may have saved: UTF-8, UTF-16 with its mark, or Windows-1252."""
         if self.encoding:
             return "".join(self.pieces())
+        if not (content := self.content()):
+            return ""
         from bs4 import UnicodeDammit
 
-        decoded = UnicodeDammit(self.content(), user_encodings=["utf-8", "windows-1252"])
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
         text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
         if "\0" in text[:1000] or not encoding.startswith(("utf-", "windows-1252")):
             raise self._explain_encoding(None)

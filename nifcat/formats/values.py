@@ -1,5 +1,6 @@
 """Corpora to and from Python values: rows, DataFrames, spaCy's documents and rdflib graphs."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
@@ -12,9 +13,13 @@ from nifcat.formats.builder import Builder
 from nifcat.formats.nif.graph import Graph
 from nifcat.formats.nif.reader import read_graph
 from nifcat.formats.nif.writer import to_turtle
+from nifcat.formats.plain.jsonl.layouts import read_lines
+from nifcat.formats.plain.jsonl.research import is_blink
 from nifcat.formats.policy import Reading, ReadOptions, Role, announce_repairs, start_reading
-from nifcat.formats.sheets.records import Record, read_records
+from nifcat.formats.sheets.columns import Columns
+from nifcat.formats.sheets.records import Record, is_missing, read_records
 from nifcat.formats.sheets.writing_rows import list_columns, list_flat_rows
+from nifcat.formats.source import Source
 from nifcat.runtime.errors import SettingError
 from nifcat.runtime.extras import import_extra
 from nifcat.runtime.notebooks import Tabular, make_frame
@@ -92,7 +97,20 @@ def _build(
 
 
 def _read_records(rows: list[Record], builder: Builder) -> None:
-    read_records(list(enumerate(rows, 1)), builder)
+    keys = list({key: None for row in rows for key in row})
+    is_sheet = Columns(builder.reading.vocabulary).has_annotations(keys)
+    if is_sheet and not is_blink(dict.fromkeys(keys)):
+        read_records(list(enumerate(rows, 1)), builder)
+        return
+    # Any other rows are what the lines of a JSONL file would be.
+    filled = ({str(k): value for k, value in row.items() if not is_missing(value)} for row in rows)
+    lines = (json.dumps(row, ensure_ascii=False, default=_make_plain) for row in filled)
+    read_lines(Source.of_text(builder.file, "\n".join(lines)), builder)
+
+
+def _make_plain(value: Any) -> object:
+    """NumPy's arrays and numbers as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _read_docs(docs: list[Any], builder: Builder) -> None:

@@ -41,5 +41,10 @@ def write(corpus: Corpus, path: StrPath, format: str | None = None) -> None:
         chosen.write(corpus, out)
     lost = [t.description for t in TRAITS if t not in chosen.holds and t.is_in(corpus)]
     lost += [f"the field {field}" for field in sorted(corpus.unread)]
+    if any(document.is_retyped for document in corpus.documents):
+        notify(
+            f"The texts of {corpus.name} are its marked ones without the markup. If a model "
+            "changed them, give each its true text first, or score the marked ones as they are."
+        )
     if lost:
         notify(f"Left out of {describe_output(path)}: {', '.join(lost)}.")

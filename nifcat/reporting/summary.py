@@ -78,9 +78,10 @@ class _Writer:
         if evaluation.averages:
             best = max(evaluation.averages, key=lambda average: getattr(average, self._ratio))
             value = self._notation.format_ratio(getattr(best, self._ratio))
-            among = "" if len(evaluation.averages) == len(evaluation.systems) else " run on all"
+            is_complete = len(evaluation.averages) == len(evaluation.systems)
+            among = "" if is_complete else "Of the systems that were run on all of them, "
             yield (
-                f"Of the systems{among}, {best.system} has the best average {self._ratio_name} "
+                f"{among}{best.system} has the best average {self._ratio_name} "
                 f"over the {count}, {value}."
             )
         leads = list(filter(None, map(self._find_lead, evaluation.benchmarks.values())))
@@ -143,7 +144,9 @@ class _Writer:
 
     def _list_categories(self, system: str) -> list[tuple[str, Score]]:
         categories = self._evaluation.vocabulary.categories.values()
-        scores = ((c.label, self._scores.get((system, c.name))) for c in categories)
+        scores = (
+            (f"{c.dimension}: {c.label}", self._scores.get((system, c.name))) for c in categories
+        )
         return [(label, score) for label, score in scores if score and score.gold]
 
     def _name_strengths(self, system: str, other: str) -> Iterator[str]:

@@ -110,7 +110,7 @@ def test_the_list_of_entities_joins_equal_links(resolved):
 def test_the_report_shows_names(resolved, page, here):
     run("report", *SETS, *WITH)
     page.goto((here / "report.html").as_uri())
-    page.locator("td button").first.click()
+    page.click("nav >> text=Outcomes")
     link = page.get_by_role("link", name="Bon Scott").first
     assert link.get_attribute("href") == PREFIXES["wd"] + "Q5"
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import nifcat
 from nifcat.formats.placing.aligning import Alignment
-from tests.support.basics import run, spans
+from tests.support.basics import WIKI, run, spans
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -153,6 +153,65 @@ def test_a_prediction_on_blinks_gold_line_is_the_answer():
     line = {"context_left": "In", "mention": "Paris", "context_right": "", "label_title": "Paris"}
     gold = save_lines("gold.jsonl", line)
     assert count(save_lines("mine.jsonl", line | {"pred_title": "Troy"}), gold) == (1, 1, 0)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        f"Input: {TEXT}\nOutput: [Paris Hilton](Paris Hilton) left [Paris](Paris){TEXT[23:]}",
+        f"Input: {TEXT} Output: [Paris Hilton](Paris Hilton) left [Paris](Paris){TEXT[23:]}",
+        "[**Paris Hilton**](Paris Hilton) left [[Paris|*Paris*]], the Parisian capital",
+        f'[Paris Hilton]({WIKI}Paris\\_Hilton "a tooltip") left [[Paris|]], the Parisian capital',
+        "<think>[Texas](Texas)?</think>[[Paris Hilton]] left [[Paris]], the Parisian capital",
+        '```json\n{"entities": [{"mention": "Paris Hilton", "entity": "Paris Hilton"},\n'
+        "{'mention': 'Paris', 'entity': 'Paris'},]}\n```",
+    ],
+)
+def test_replies_as_models_really_write_them(marked):
+    assert count([{"id": "d", "output": marked}]) == (3, 2, 2)
+
+
+def test_a_list_that_cannot_be_read_is_not_taken_for_no_mentions():
+    with pytest.raises(nifcat.InputError, match="needs a mention and an entity"):
+        count([{"id": "d", "output": '[{"mention": "Paris", "entity": Paris}]'}])
+
+
+LABELS = {"labels": [{"span": [0, 4], "entity_id": "Oslo"}], "text": "Oslo won"}
+ZELDA = {"index": [[0, 4]], "wikipedia_titles": ["Oslo"], "text": "Oslo won"}
+BLINK = {"context_left": "", "mention": "Oslo", "context_right": "won", "label_title": "Oslo"}
+KILT = {"input": "[START_ENT] Oslo [END_ENT] won", "output": [{"answer": "Oslo"}]}
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        (LABELS, {"entities": [{"mention": "Oslo", "entity": "Rome"}]}),
+        (LABELS, {"output": "[Oslo](Rome) won"}),
+        (LABELS, {"response": '[{"mention": "Oslo", "entity": "Rome"}]'}),
+        (ZELDA, {"predictions": ["Rome"]}),
+        (ZELDA, {"predictions": [{"mention": "Oslo", "entity": "Rome"}]}),
+        (ZELDA, {"output": "[Oslo](Rome) won"}),
+        (BLINK, {"prediction": "Rome"}),
+        (KILT, {"prediction": "Rome"}),
+    ],
+)
+def test_gold_answers_on_a_systems_lines_are_never_credited(line, answer):
+    first, second = line | {"id": 1}, line | {"id": 2}
+    assert count([first, second | answer], [first, second]) == (2, 1, 0)
+
+
+def test_a_model_that_found_nothing_beside_the_gold_labels_scores_0():
+    for answer in ({"entities": []}, {"output": "I see no entity."}):
+        assert count([LABELS | answer], [LABELS]) == (1, 0, 0)
+
+
+def test_an_unknown_key_on_a_systems_gold_line_gets_a_notice(notices):
+    count([LABELS | {"mine": ["Rome"]}], [LABELS])
+    assert "did not read the keys mine" in notices.text
+
+
+def test_a_bare_title_answers_kilts_one_mention():
+    assert count([{"id": 1, "prediction": "Oslo"}], [KILT | {"id": 1}]) == (1, 1, 1)
 
 
 def test_an_unknown_layout_lists_the_keys_that_are_read():

@@ -40,6 +40,11 @@ def test_a_file_as_people_save_it_equals_a_clean_one(content):
     assert spans(read(content)) == [(0, 5, "Évora"), (15, 19, "Faro")]
 
 
+def test_a_mention_in_another_unicode_form_fits_its_text():
+    (document,) = read("text,begin,end,mention,link\nÉvora won,0,5,E\u0301vora,Évora\n").documents
+    assert document.anchor(document.annotations[0]) == "Évora"
+
+
 def test_a_text_column_that_holds_the_mentions_is_recognised():
     (document,) = read("doc,start,end,text,entity\na,3,7,Faro,Faro\na,9,14,Porto,Porto\n").documents
     assert (document.text, [a.anchor for a in document.annotations]) == (None, ["Faro", "Porto"])

@@ -5,6 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from playwright.sync_api import expect
 
 import nifcat
 from tests.support.basics import counts, run, run_json
@@ -115,13 +116,15 @@ def test_the_signature_does_not_depend_on_the_name_of_a_systems_file():
     assert by_folder == by_file
 
 
-def test_the_report_has_the_benchmarks_and_groups_their_documents(here, page):
+def test_the_report_has_the_benchmarks_and_leads_down_to_one(here, page):
     run("report", "gold", "full", "partial", "-o", "report.html")
     page.goto((here / "report.html").as_uri())
     rows = page.locator("#benchmarks tbody tr").all_inner_texts()
-    assert [row.split() for row in rows] == [
-        ["full", "0.75", "0.50", "0.62"],
-        ["partial", "0.86", "–", "–"],
+    assert [row.split() for row in rows[1:]] == [
+        ["full", "0.75", "0.50", "0.67", "0.62"],
+        ["partial", "0.86", "–", "0.67", "–"],
     ]
-    groups = page.locator("#document optgroup")
-    assert groups.evaluate_all("groups => groups.map(g => g.label)") == ["news", "tweets"]
+    page.click("#benchmarks tbody tr:last-child .cell >> nth=1")
+    expect(page.locator("#heat thead th")).to_have_text(["Category", "Gold", "full"])
+    page.click("nav >> text=Documents")
+    assert all("tweets/" in value for value in page.get_by_label("Document").all_inner_texts())

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from unicodedata import normalize
@@ -74,17 +75,35 @@ class Alignment:
         return None
 
 
+def align_spans(copy: str, original: str, spans: Sequence[Span]) -> list[Span | None]:
+    """The span of the original for each span of the copy, if it has one."""
+    windows = [(0, len(copy))]
+    if spans and len(copy) > 1.5 * len(original):
+        # A model may repeat the text as it was given, and that copy would attract the alignment.
+        first, last = min(begin for begin, _ in spans), max(end for _, end in spans)
+        line_end = copy.find("\n", last) % (len(copy) + 1)
+        windows += [(copy.rfind("\n", 0, first) + 1, line_end), (first, last)]
+    attempts = []
+    for start, stop in windows:
+        alignment = Alignment(copy[start:stop], original)
+        attempts.append([alignment.find_span(begin - start, end - start) for begin, end in spans])
+        if all(attempts[-1]):
+            break
+    return min(attempts, key=lambda found: found.count(None))
+
+
 def restore_text(document: Document, original: str) -> None:
     """Give a document that a model typed out again its original text, and move its mentions."""
     copy, annotations = document.text or "", document.annotations
     document.text, document.is_retyped = original, False
     if copy == original or not annotations:
         return
-    alignment, lost = Alignment(copy, original), set()
+    spans, lost = [(annotation.begin, annotation.end) for annotation in annotations], set()
     document.annotations = []
-    for annotation in annotations:
-        written = annotation.begin, annotation.end
-        if span := alignment.find_span(*written):
+    for annotation, written, span in zip(
+        annotations, spans, align_spans(copy, original, spans), strict=True
+    ):
+        if span:
             document.annotations.append(replace(annotation, begin=span[0], end=span[1]))
         elif written not in lost:
             lost.add(written)

@@ -98,10 +98,9 @@ def _reduce_text(document: Document) -> str:
 
 def _place_document(document: Document, reference: Document, gold: str, system: str) -> None:
     mentions = list(reference.mentions())
-    if len(mentions) == 1 and not any(quote.words for quote in document.quotes):
+    if len(mentions) == 1 and len(document.quotes) == 1 and not document.quotes[0].words:
         # An answer with no words, as in KILT's predictions, is for the document's one mention.
-        for quote in document.quotes:
-            document.annotations += quote.place(mentions[0])
+        document.annotations += document.quotes[0].place(mentions[0])
         document.quotes = ()
     if reference.text is None and document.quotes:
         raise MismatchError(

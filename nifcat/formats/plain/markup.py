@@ -7,7 +7,7 @@ from nifcat.formats.source import Source
 
 def _read(source: Source, builder: Builder) -> None:
     document = builder.open_file_document(source)
-    builder.add_markup(document, source.text.replace("\r\n", "\n"), None)
+    builder.add_reply(document, source.text.replace("\r\n", "\n"), None)
 
 
 FORMATS = [Format(name="markup", extensions=(".txt",), read=_read)]

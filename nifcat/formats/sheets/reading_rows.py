@@ -67,7 +67,7 @@ def _read_markup(rows: list[SheetRow], documents: list[Document | None], builder
             cause = "an earlier row has the same document. Put each marked text on one row."
             raise builder.make_error(row.line, cause)
         document.line = row.line
-        builder.add_markup(document, row.cells.get("markup", ""), row.line)
+        builder.add_reply(document, row.cells.get("markup", ""), row.line)
 
 
 def _name_cells(

@@ -9,7 +9,6 @@ from nifcat.linking.service import FoundLink, Key, Passage, PassageError, Reques
 
 DEFAULT_PROMPT = Path(__file__).with_name("chat-prompt.txt")
 _PLACEHOLDER = re.compile(r"\{(text|language)\}")
-_REASONING = re.compile(r"\A.*</think>", re.DOTALL)
 
 
 def make_request(passage: Passage, parameters: Mapping[str, str]) -> Request:
@@ -40,7 +39,7 @@ def read_reply(body: bytes, passage: Passage) -> list[FoundLink]:
         raise PassageError(
             "the model was cut off. Lower --max-chars, or raise --param max_tokens=N"
         )
-    return read_answer(_REASONING.sub("", choice["message"]["content"] or ""), passage)
+    return read_answer(choice["message"]["content"] or "", passage)
 
 
 SERVICES = [

@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable
 
 from nifcat.formats.builder import Builder
-from nifcat.formats.plain.jsonl.entries import ENTRY_KEYS, has_link, read_entries
-from nifcat.formats.plain.jsonl.lines import DOCUMENT_KEYS, Json, Line, read_document
+from nifcat.formats.entry_keys import Json
+from nifcat.formats.plain.jsonl.entries import ENTRY_KEYS, read_entries
+from nifcat.formats.plain.jsonl.lines import DOCUMENT_KEYS, Line, announce_other_keys, read_document
 from nifcat.formats.source import Source, get_stem
 from nifcat.runtime.feedback import notify
 
 _PREDICTION_KEYS = ("entity_mentions", "predictions")
-_NEUTRAL_KEYS = ("entities", "mentions", "annotations", "spans", "ents", "links", "output")
-"""These may hold labels or predictions, and in some files they hold something else."""
 _LINE_KEYS = {*DOCUMENT_KEYS, *_PREDICTION_KEYS, "labels"}
 _HAS_PREDICTIONS = re.compile(rf'"(?<!\\")({"|".join(_PREDICTION_KEYS)})"\s*:\s*\[')
 _HAS_A_PREDICTION = re.compile(_HAS_PREDICTIONS.pattern + r"\s*\{")
@@ -19,18 +18,11 @@ _HAS_LABELS = re.compile(r'"(?<!\\")labels"\s*:\s*\[')
 
 
 def has_list(values: Json) -> bool:
-    stated = (values.get(key) for key in ("labels", *_PREDICTION_KEYS))
-    return any(isinstance(value, list | dict) for value in stated) or bool(
-        _find_neutral_key(values)
-    )
+    return any(isinstance(values.get(key), list | dict) for key in ("labels", *_PREDICTION_KEYS))
 
 
-def _find_neutral_key(values: Json) -> str | None:
-    for key in _NEUTRAL_KEYS:
-        entries = values.get(key)
-        if isinstance(entries, list) and any(isinstance(e, dict) and has_link(e) for e in entries):
-            return key
-    return None
+def has_predictions(source: Source) -> bool:
+    return bool(_HAS_PREDICTIONS.search(source.text))
 
 
 def read_documents(
@@ -40,6 +32,7 @@ def read_documents(
     if reads_predictions:
         builder.reading.needs_annotations = False
         builder.reading.has_predictions = True
+    other_keys: set[str] = set()
     without_protocol, is_elevant_benchmark = [], False
     for numbered in lines:
         number, _, line = numbered
@@ -49,13 +42,16 @@ def read_documents(
         if not isinstance(entries, list) or not all(isinstance(e, dict) for e in entries):
             raise builder.make_error(number, f"{key} must be a list of objects.")
         entry_keys = set().union(*entries)
-        builder.corpus.unread |= (line.keys() - _LINE_KEYS - {key}) | (entry_keys - ENTRY_KEYS)
+        other_keys |= line.keys() - _LINE_KEYS
+        builder.corpus.unread |= other_keys | (entry_keys - ENTRY_KEYS)
         is_ours = _is_written_by_nifcat(line, entry_keys)
         builder.offsets_are_exact |= is_ours
         read_entries(entries, key, document, builder, is_ours, states_protocol="protocol" in line)
         if not line.get("protocol") and not is_ours:
             without_protocol.append(document)
             is_elevant_benchmark |= key == "labels" and {"span", "entity_id"} <= entry_keys
+    if not reads_predictions:
+        announce_other_keys(other_keys, builder)
     if is_elevant_benchmark:
         for document in without_protocol:
             document.protocol = "elevant"
@@ -63,7 +59,7 @@ def read_documents(
 
 def _choose_predictions(source: Source, builder: Builder, expect_predictions: bool) -> bool:
     """Whether to read the predictions. ELEVANT's outputs carry the gold labels beside them."""
-    if not _HAS_PREDICTIONS.search(source.text):
+    if not has_predictions(source):
         return False
     role = builder.reading.role
     if not _HAS_LABELS.search(source.text):
@@ -98,8 +94,7 @@ def _choose_list(line: Json, reads_predictions: bool) -> str:
     """The key of the list to read. A line may lack its predictions if it has none."""
     if reads_predictions:
         return next((key for key in _PREDICTION_KEYS if key in line), _PREDICTION_KEYS[0])
-    neutral = _find_neutral_key(line)
-    return neutral if neutral and "labels" not in line else "labels"
+    return "labels"
 
 
 def _is_written_by_nifcat(line: Json, entry_keys: set[str]) -> bool:

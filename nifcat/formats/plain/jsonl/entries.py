@@ -1,25 +1,29 @@
 """Reading the entries of a JSONL line's list of labels or predictions."""
 
 import re
-from collections.abc import Iterable
 from itertools import chain
 
 from nifcat.corpus.links import NIL_LINK
 from nifcat.corpus.model import Annotation, Document
 from nifcat.corpus.words import Span
 from nifcat.formats.builder import Builder
-from nifcat.formats.plain.jsonl.lines import Json, format_id, parse_span
-
-_LINK_KEYS = (
-    *("entity_id", "entity_reference", "entity", "link", "uri", "qid", "kb_id", "wikidata_id"),
-    *("wikipedia_title", "wikipedia_url", "wikipedia", "entity_title", "title", "url"),
+from nifcat.formats.entry_keys import (
+    LINK_KEYS,
+    OFFSET_KEYS,
+    WORD_KEYS,
+    Json,
+    find_link,
+    find_words,
+    has_link,
+    has_offsets,
+    has_words,
 )
-_OFFSET_KEYS = (("start_char", "end_char"), ("start", "end"), ("begin", "end"))
-_WORD_KEYS = ("anchor", "mention", "surface", "surface_form", "text", "span")
+from nifcat.formats.plain.jsonl.lines import format_id, parse_span
+
 _KEYS_OF_UNLINKED = {"span", "recognized_by", "linked_by", "candidates"}
 """All that ELEVANT writes of a mention that it found no entity for."""
-_COMMON_KEYS = {*_LINK_KEYS, *_KEYS_OF_UNLINKED, "id", "start_char", "end_char"}
-ENTRY_KEYS = {*_LINK_KEYS, *_WORD_KEYS, *chain(*_OFFSET_KEYS), "id", "name", "type", "occurrence"}
+_COMMON_KEYS = {*LINK_KEYS, *_KEYS_OF_UNLINKED, "id", "start_char", "end_char"}
+ENTRY_KEYS = {*LINK_KEYS, *WORD_KEYS, *chain(*OFFSET_KEYS), "id", "name", "type", "occurrence"}
 ENTRY_KEYS |= {"categories", "suggested", "confidence", "score", "rank", "candidates", "degree"}
 ENTRY_KEYS |= {"optional", "desc", "parent", "children", "metonymic"}
 """The keys whose values are kept."""
@@ -28,24 +32,10 @@ _OPTIONAL_TYPES = {"QUANTITY", "DATETIME"}
 _NO_ENTITY = re.compile(r"Unknown(\d*|NIL|NoMapping)|QUANTITY|DATETIME|")
 
 
-def has_link(entry: Json) -> bool:
-    return any(key in entry for key in _LINK_KEYS)
-
-
-def find_link(entry: Json, further_keys: Iterable[str] = ()) -> str:
-    """The link as it is written, which is empty if the entry has none."""
-    value = next(filter(None, map(entry.get, (*_LINK_KEYS, *further_keys))), "")
-    return ("|".join(map(str, value)) if isinstance(value, list) else str(value)).strip()
-
-
-def find_words(entry: Json) -> str | None:
-    return next((w for w in map(entry.get, _WORD_KEYS) if w and isinstance(w, str)), None)
-
-
 def _find_span(entry: Json) -> Span | None:
     if span := parse_span(entry.get("span")):
         return span
-    stated = ([entry[begin], entry.get(end)] for begin, end in _OFFSET_KEYS if begin in entry)
+    stated = ([entry[begin], entry.get(end)] for begin, end in OFFSET_KEYS if begin in entry)
     return parse_span(next(stated, None))
 
 
@@ -88,7 +78,7 @@ def _start_annotation(
     """An annotation with just its span and its first link, and all its links in their order."""
     line = document.line or 0
     span = _find_span(entry)
-    if span is None and not _is_quote(entry):
+    if span is None and (has_offsets(entry) or not has_words(entry)):
         cause = (
             "a mention needs span: [begin, end], start_char and end_char, or its words as mention"
         )
@@ -104,10 +94,6 @@ def _start_annotation(
     parse_links = builder.parse_links if span else builder.parse_answer
     links = (NIL_LINK,) if _NO_ENTITY.fullmatch(written) else parse_links(written, line)
     return Annotation(*span or (0, 0), links[0], line=line), links
-
-
-def _is_quote(entry: Json) -> bool:
-    return bool(find_words(entry)) and all(entry.get(key) is None for key in chain(*_OFFSET_KEYS))
 
 
 def _split_names(value: object) -> tuple[str, ...]:

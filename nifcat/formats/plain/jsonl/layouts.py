@@ -6,12 +6,17 @@ from itertools import chain
 from typing import NamedTuple
 
 from nifcat.formats.builder import Builder
-from nifcat.formats.placing.markup import MARKUP
-from nifcat.formats.plain.jsonl import documents, research
-from nifcat.formats.plain.jsonl.lines import DOCUMENT_KEYS, Json, Line, parse_lines, read_document
+from nifcat.formats.entry_keys import Json
+from nifcat.formats.plain.jsonl import answers, documents, research
+from nifcat.formats.plain.jsonl.lines import DOCUMENT_KEYS, Line, parse_lines, read_document
 from nifcat.formats.sheets.columns import Columns
 from nifcat.formats.sheets.records import read_records
 from nifcat.formats.source import Source
+
+_ANSWER_KEYS = (
+    "id, and a list under entities whose items have an entity and a mention",
+    "id, and a model's reply with markup or with such a list under output",
+)
 
 
 class _Layout(NamedTuple):
@@ -19,6 +24,8 @@ class _Layout(NamedTuple):
     """What the message on an unknown layout says of it."""
     fits: Callable[[Json], object]
     read: Callable[[Iterable[Line], Builder], None]
+    has_gold_list: bool = False
+    """Whether a system may have copied such a line, and put its own answer beside the list."""
 
 
 def _list_layouts(source: Source, builder: Builder, expect_predictions: bool) -> list[_Layout]:
@@ -31,39 +38,63 @@ def _list_layouts(source: Source, builder: Builder, expect_predictions: bool) ->
             research.read_blink,
         ),
         _Layout("id, input and output (KILT)", research.is_kilt, research.read_kilt),
-        _Layout("text, index and wikipedia_titles (ZELDA)", research.is_zelda, research.read_zelda),
         _Layout(
-            "id, text, and a list under labels, predictions, entity_mentions or entities, whose "
-            "items have an entity with a span or a mention",
+            "text, index and wikipedia_titles (ZELDA)",
+            research.is_zelda,
+            research.read_zelda,
+            has_gold_list=True,
+        ),
+        _Layout(
+            "id, text, and a list under labels, predictions or entity_mentions, whose items have "
+            "an entity and a span",
             documents.has_list,
             partial(documents.read_documents, source=source, expect_predictions=expect_predictions),
+            has_gold_list=not documents.has_predictions(source),
         ),
         _Layout(
             "document, begin, end and link, or a sheet's other columns, for one mention a line",
             lambda values: columns.has_annotations(list(values)),
             _read_rows,
         ),
-        _Layout(
-            "id, and a text with markup such as [mention](entity) under output",
-            partial(_find_markup, builder=builder),
-            _read_markup,
-        ),
     ]
 
 
 def read_lines(source: Source, builder: Builder, expect_predictions: bool = False) -> None:
     layouts = _list_layouts(source, builder, expect_predictions)
-    lines, passed = parse_lines(source.text, builder), []
+    lines, passed, layout = parse_lines(source.text, builder), [], None
     for line in lines:
         passed.append(line)
         if layout := next((layout for layout in layouts if layout.fits(line.values)), None):
-            layout.read(chain(passed, lines), builder)
+            break
+    is_system = builder.reading.is_system
+    may_hide_answers = layout and layout.has_gold_list and is_system
+    if layout is None or (may_hide_answers and answers.may_have_answers(source.text)):
+        passed += lines
+        keys = (answers.find_key(line.values, builder) for line in passed)
+        key = next(filter(None, keys), None)
+        if not key and layout is None and all(map(research.is_bare_answer, passed)) and passed:
+            research.read_kilt(passed, builder)
             return
-    for line in passed:
+        if key := key or (answers.find_empty_key(passed) if is_system else None):
+            answers.read_answers(passed, key, builder)
+            return
+    if layout:
+        layout.read(chain(passed, lines), builder)
+    else:
+        _read_bare_texts(passed, [*(layout.keys for layout in layouts), *_ANSWER_KEYS], builder)
+
+
+def _read_rows(lines: Iterable[Line], builder: Builder) -> None:
+    read_records([(line.number, line.values) for line in lines], builder)
+
+
+def _read_bare_texts(lines: list[Line], known_keys: list[str], builder: Builder) -> None:
+    for line in lines:
         if not _is_bare_text(line.values, builder):
-            known = "".join(f"\n  {layout.keys}" for layout in layouts)
-            cause = f"no layout has the keys {', '.join(line.values):.200}. nifcat reads these:"
-            raise builder.make_error(line.number, cause + known)
+            cause = (
+                f"no layout has the keys {_describe_keys(line.values):.200}. nifcat reads these:"
+            )
+            raise builder.make_error(line.number, "\n  ".join([cause, *known_keys]))
         read_document(line, builder)
         builder.corpus.unread |= line.values.keys() - DOCUMENT_KEYS
 
@@ -78,26 +109,9 @@ def _is_bare_text(values: Json, builder: Builder) -> bool:
     return not (may_be_mentions and builder.reading.needs_annotations)
 
 
-def _read_rows(lines: Iterable[Line], builder: Builder) -> None:
-    read_records([(line.number, line.values) for line in lines], builder)
+def _describe_keys(values: Json) -> str:
+    def describe(key: str, value: object) -> str:
+        first = value[0] if isinstance(value, list) and value else None
+        return f"{key} (with {', '.join(first)})" if isinstance(first, dict) else key
 
-
-def _find_markup(values: Json, builder: Builder) -> str | None:
-    """The key of a text with markup. Only a system's `text` may be that, as Markdown is a text."""
-    keys = [key for key in values if key not in DOCUMENT_KEYS]
-    # A prompt may show the markup too, so a key that is called like an answer goes first.
-    columns = Columns(builder.reading.vocabulary)
-    answers = [key for key in keys if columns.find_column(key) in ("markup", "link")]
-    for key in answers or [*reversed(keys), *(["text"] if builder.reading.is_system else [])]:
-        if isinstance(values.get(key), str) and MARKUP.search(values[key]):
-            return key
-    return None
-
-
-def _read_markup(lines: Iterable[Line], builder: Builder) -> None:
-    lines = list(lines)
-    key = next(filter(None, (_find_markup(line.values, builder) for line in lines)))
-    for line in lines:
-        marked = str(line.values.pop(key, None) or "")
-        builder.add_markup(read_document(line, builder), marked, line.number)
-        builder.corpus.unread |= line.values.keys() - DOCUMENT_KEYS
+    return ", ".join(describe(key, value) for key, value in values.items())

@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nifcat.corpus.model import Document
 from nifcat.corpus.naming import BY_LINE
 from nifcat.corpus.words import Span
 from nifcat.formats.builder import Builder
 from nifcat.formats.declaration import number_lines
+from nifcat.formats.entry_keys import Json
 from nifcat.formats.typed_values import parse_integer
 from nifcat.rdf.namespaces import TITLE
 from nifcat.rdf.terms import format_literal
-
-Json = dict[str, Any]
+from nifcat.runtime.feedback import notify
 
 ID_KEYS = ("iri", "id", "doc_id", "docid", "document_id", "document")
 DOCUMENT_KEYS = {*ID_KEYS, "title", "text", "evaluation_span", "language", "corpus", "protocol"}
@@ -96,3 +96,13 @@ def read_document(line: Line, builder: Builder) -> Document:
             cause = "evaluation_span must be a begin and an end, in that order."
             raise builder.make_error(number, cause)
     return document
+
+
+def announce_other_keys(keys: set[str], builder: Builder) -> None:
+    """A system's lines were read for their gold answers, so its own may lie under these keys."""
+    builder.corpus.unread |= keys
+    if keys and builder.reading.is_system:
+        notify(
+            f"{builder.file}: did not read the keys {', '.join(sorted(keys))}. If one has the "
+            "system's answers, call it predictions."
+        )

@@ -10,7 +10,7 @@ from nifcat.corpus.links import NIL, find_wikipedia, shorten_link
 from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.naming import TYPES, iri_to_name
 from nifcat.corpus.ranking import rank_links
-from nifcat.formats.plain.jsonl.lines import Json
+from nifcat.formats.entry_keys import Json
 from nifcat.rdf.namespaces import TITLE
 from nifcat.rdf.terms import read_value
 from nifcat.runtime.feedback import notify, pluralize
