@@ -27,9 +27,9 @@ if __name__ == "__main__":
             section()
             print()
         # This loads pandas and more, which would add to the peak memory above.
-        from benchmarks import readers
+        from benchmarks import large_report, readers
 
-        for section in chosen(readers):
+        for section in chosen(large_report) + chosen(readers):
             section()
             print()
         if chosen(against_peers):

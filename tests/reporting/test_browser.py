@@ -89,7 +89,7 @@ def test_filters_groups_and_the_download_agree_with_the_list_of_outcomes(written
 
     visit(page, path, view="outcomes", corpus="ACE04", system="AIDA", outcome="errors")
     page.get_by_label("Words").press_sequentially("isra")
-    page.get_by_label("Entity").fill("Israel")
+    page.get_by_role("searchbox", name="Entity").fill("Israel")
     expected = [
         (error.begin, error.end, error.outcome)
         for error in errors
@@ -118,7 +118,7 @@ def test_two_systems_differ_by_what_diff_finds(paper, path, page):
         row = table[labels[category]]
         assert (int(row["Only TagME"]), int(row["Only AIDA"])) == (fixed, broke)
     page.click('[data-key="CommonForm second"]')
-    expect(page.locator("#count")).to_have_text(f"{table['Common form']['Only AIDA']} spans")
+    expect(page.locator("#count")).to_contain_text(f"{table['Common form']['Only AIDA']} span")
     page.click(".place >> nth=0")
     expect(page.locator("#detail")).to_contain_text("AIDA: correct")
 

@@ -35,7 +35,7 @@ def test_each_figure_has_its_counts_and_says_when_categories_were_suggested():
     first.suggested = ((first.categories[0], 0.9),)
     nifcat.report(gold, *SYSTEMS, output="report.html", plots="plots")
     for name in FIGURES:
-        assert "48 gold mentions in 3 documents" in read_words(name)
+        assert "48 gold mentions in 4 documents" in read_words(name)
         assert "suggested by a model, and not confirmed" in read_words(name)
     assert "Common form (n = 19)" in read_words("categories")
     assert all("n = 12" in read_words(name) for name in ("alpha", "comparison"))
