@@ -71,7 +71,7 @@ def _add_curves(
 ) -> Exploration:
     plain = replace(full.settings, weights=None, intervals=False, by="combination")
     by_combination = make_evaluation(counted, plain, reading.keep_going)
-    tally, whole = by_combination.tally, views.Scope(counted.units)
+    tally, whole = by_combination.tally, counted.whole
     curves = [
         views.score_fuzzily(tally, whole, [system], plain.macro, CURVE_ALPHAS)
         for system in range(len(full.systems))

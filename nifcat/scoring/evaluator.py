@@ -1,6 +1,6 @@
 """Scoring systems against a gold standard, in files or on an endpoint."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack, cast
 
@@ -15,8 +15,7 @@ from nifcat.runtime.feedback import notify
 from nifcat.runtime.memory import pause_collector
 from nifcat.scoring import views
 from nifcat.scoring.comparison import Comparison
-from nifcat.scoring.counting import Counts, count_locally
-from nifcat.scoring.counting_units import Unit
+from nifcat.scoring.counting import count_locally
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.gold_facts import GoldFacts, group_protocols
 from nifcat.scoring.label_slices import LabelSlices
@@ -61,7 +60,7 @@ class Counted:
 
     gold: GoldFacts
     coverages: list[Coverage]
-    units: Mapping[Unit, Counts]
+    whole: views.Scope
     weights: Weights
     vocabulary: Vocabulary
     comparison: Comparison | None = None
@@ -145,7 +144,7 @@ def count_in_files(
     return Counted(
         gold=describe_gold(comparison, fingerprint),
         coverages=comparison.coverages,
-        units=count_locally(comparison, weights, slices),
+        whole=views.Scope(count_locally(comparison, weights, slices)),
         weights=weights,
         vocabulary=gold.vocabulary,
         comparison=comparison,
@@ -179,17 +178,17 @@ def _count_on_endpoint(
     return Counted(
         gold=comparison.describe_gold(),
         coverages=comparison.coverages,
-        units=comparison.count(weights, settings),
+        whole=views.Scope(comparison.count(weights, settings)),
         weights=weights,
         vocabulary=vocabulary,
     )
 
 
 def make_evaluation(counted: Counted, settings: Settings, keep_going: bool) -> Evaluation:
-    gold, vocabulary, whole = counted.gold, counted.vocabulary, views.Scope(counted.units)
+    gold, vocabulary, whole = counted.gold, counted.vocabulary, counted.whole
     systems = [coverage.system for coverage in counted.coverages]
     has_spans = load_measures()[settings.measure].has_spans
-    tally = Tally(whole.sum(), systems, vocabulary, settings, has_spans)
+    tally = Tally(whole.total, systems, vocabulary, settings, has_spans)
     scores = views.score_scope(tally, whole, range(len(systems)), settings.macro)
     if not any(score.gold for score in scores):
         hint = " --only needs mentions with those categories." if settings.only else ""

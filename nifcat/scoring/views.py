@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
@@ -36,7 +37,8 @@ class Scope:
 
     units: Mapping[Unit, Counts]
 
-    def sum(self) -> Counts:
+    @cached_property
+    def total(self) -> Counts:
         return Counts.sum(list(self.units.values()))
 
     def split(self, name_part: Callable[[Unit], str]) -> dict[str, "Scope"]:
@@ -45,8 +47,9 @@ class Scope:
             parts.setdefault(name_part(unit), {})[unit] = counts
         return {name: Scope(units) for name, units in parts.items()}
 
-    def sum_by_document(self) -> list[Counts]:
-        return [document.sum() for document in self.split(_name_document).values()]
+    @cached_property
+    def by_document(self) -> list[Counts]:
+        return [document.total for document in self.split(_name_document).values()]
 
 
 def _name_document(unit: Unit) -> str:
@@ -58,10 +61,10 @@ def score_scope(tally: Tally, scope: Scope, systems: Sequence[int], macro: bool)
     def score_all(counts: Counts) -> list[Score]:
         return [row for system in systems for row in tally.score(counts, system)]
 
-    totals = score_all(scope.sum())
+    totals = score_all(scope.total)
     if not macro:
         return totals
-    return average_over_documents(totals, list(map(score_all, scope.sum_by_document())))
+    return average_over_documents(totals, list(map(score_all, scope.by_document)))
 
 
 def score_fuzzily(
@@ -70,10 +73,10 @@ def score_fuzzily(
     def score_all(counts: Counts) -> list[FuzzyScore]:
         return [row for system in systems for row in tally.score_fuzzily(counts, system, alphas)]
 
-    totals = score_all(scope.sum())
+    totals = score_all(scope.total)
     if not macro:
         return totals
-    return average_over_documents(totals, list(map(score_all, scope.sum_by_document())))
+    return average_over_documents(totals, list(map(score_all, scope.by_document)))
 
 
 def _label_rows(scores: list[Score], name: str) -> Iterator[SliceScore]:
@@ -169,7 +172,7 @@ def _prepare_resampling(
     # Only this needs numpy, which takes long to load.
     from nifcat.scoring.uncertainty import Resampler
 
-    units, noun = scope.sum_by_document(), "document"
+    units, noun = scope.by_document, "document"
     if len(units) < min(FEWEST_DOCUMENTS, len(scope.units)):
         units, noun = list(scope.units.values()), "sentence"
     where = f" for {corpus}" if corpus else ""
