@@ -20,7 +20,7 @@ WIDTH = 9.5
 """In inches, as all sizes are."""
 LINE = 0.17
 """The height of a line of text."""
-NAME_WIDTH = 26
+NAME_WIDTH = 24
 """In narrow characters. A longer name goes on in further lines."""
 # This is Okabe and Ito's palette, whose colours stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#000000", "#d55e00", "#56b4e9")

@@ -39,6 +39,8 @@ def draw_for_paper(exploration: Exploration, format: str, notation: Notation) ->
             "categories": _draw_heat_map(full, style, notation),
             **dict(_draw_curves(exploration, style)),
         }
+        if notation.percent:
+            _label_in_percent(figures)
         for figure in figures.values():
             if full.comparison and full.comparison.gold.suggestions:
                 figure.suptitle("Categories are in part suggested by a model, and not confirmed")
@@ -46,11 +48,19 @@ def draw_for_paper(exploration: Exploration, format: str, notation: Notation) ->
         return {name: style.save(figure) for name, figure in figures.items()}
 
 
+def _label_in_percent(figures: dict[str, Figure]) -> None:
+    for name, figure in figures.items():
+        # The heat map's only scale is its colour bar, which comes last.
+        for axes in figure.axes[-1:] if name == "categories" else figure.axes:
+            scale = axes.xaxis if name == "comparison" else axes.yaxis
+            scale.set_major_formatter(lambda value, _: f"{100 * value:g}")
+
+
 def _describe_gold(evaluation: Evaluation) -> str:
     assert evaluation.comparison
     mentions = format_gold_counts([evaluation.score(system) for system in evaluation.systems])
     documents = pluralize(len(evaluation.comparison.documents), "document")
-    return f"{evaluation.gold}: {mentions} gold mentions in {documents}."
+    return f"{evaluation.gold}: {mentions} scored gold mentions in {documents}."
 
 
 def _draw_curves(exploration: Exploration, style: Style) -> Iterator[tuple[str, Figure]]:

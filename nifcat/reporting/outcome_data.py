@@ -60,10 +60,13 @@ class _Outcome(NamedTuple):
 def collect_outcomes(evaluation: Evaluation, rows: list[RowKey]) -> dict[str, object]:
     assert evaluation.comparison
     packer = _Packer(evaluation, rows)
+    not_run = [coverage.corpora_not_run for coverage in evaluation.comparison.coverages]
     documents, by_system = [], [list[int]() for _ in evaluation.systems]
     for sides, cases_of in list_cases(evaluation.comparison, with_degrees=True):
         gold_spans = set()
-        for numbers, cases in zip(by_system, cases_of, strict=True):
+        for numbers, cases, corpora in zip(by_system, cases_of, not_run, strict=True):
+            if (sides.document.corpus or evaluation.gold) in corpora:
+                continue  # Mentions that a system never saw would bury its real errors.
             numbers += [packer.number_outcome(sides, case) for case in cases]
             gold_spans |= {case.span for case in cases if case.is_gold_mention and case.span}
         documents.append(_describe_document(sides.document, evaluation.gold, gold_spans))
@@ -76,6 +79,7 @@ def collect_outcomes(evaluation: Evaluation, rows: list[RowKey]) -> dict[str, ob
         "spots": list(packer.spots),
         "outcomes": list(packer.outcomes),
         "bySystem": by_system,
+        "notRun": not_run,
     }
 
 

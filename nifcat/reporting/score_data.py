@@ -8,7 +8,6 @@ from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.measure import load_measures
 from nifcat.scoring.printing.category_tables import make_slice_table
 from nifcat.scoring.printing.layout import (
-    SIGNIFICANCE,
     AnyScore,
     Notation,
     RowKey,
@@ -17,7 +16,7 @@ from nifcat.scoring.printing.layout import (
     get_row_key,
     index_intervals,
 )
-from nifcat.scoring.scores import FUZZY, Interval, Score
+from nifcat.scoring.scores import FUZZY, SIGNIFICANCE, Interval, Score
 
 Json = dict[str, object]
 _RATIOS = {"f1": "F1", "precision": "Precision", "recall": "Recall"}
@@ -136,6 +135,7 @@ def _describe_slices(evaluation: Evaluation, notation: Notation) -> Json | None:
     headings = [f"{g.title} {column}".strip() for g in table.groups for column in g.columns]
     return {
         "title": table.corner,
+        "areDocuments": evaluation.settings.by == "document",
         "headings": [table.corner, "Row", *headings],
         "rows": [
             [row.label, section.title, *(cell.text for cell in row.cells)]

@@ -5,17 +5,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nifcat.runtime.feedback import pluralize
+from nifcat.scoring.counting_units import FEWEST_DOCUMENTS
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.measure import load_measures
 from nifcat.scoring.printing.layout import (
-    SIGNIFICANCE,
     AnyScore,
     Notation,
     RowKey,
     format_p,
     index_intervals,
 )
-from nifcat.scoring.scores import ALL, END_TO_END, PairedTest, Score
+from nifcat.scoring.scores import (
+    ALL,
+    END_TO_END,
+    SIGNIFICANCE,
+    PairedTest,
+    Score,
+    count_needed_resamples,
+)
 
 CATEGORIES_TO_NAME = 3
 WINNERS_TO_NAME = 5
@@ -23,7 +30,7 @@ WINNERS_TO_NAME = 5
 
 class _Lead(NamedTuple):
     system: str
-    is_significant: bool
+    is_significant: bool | None
 
 
 def summarize(evaluation: Evaluation, notation: Notation) -> list[str]:
@@ -49,6 +56,20 @@ def _find_test(evaluation: Evaluation, one: str, other: str) -> PairedTest | Non
     return next((test for test in tests if {test.system, test.other} == {one, other}), None)
 
 
+def _explain_weak_test(evaluation: Evaluation) -> str | None:
+    if evaluation.resampled < FEWEST_DOCUMENTS:
+        return "the gold standard is too small"
+    if evaluation.settings.resamples < count_needed_resamples(len(evaluation.systems)):
+        return "there are too few resamples"
+    return None
+
+
+def _list_partial_systems(evaluation: Evaluation) -> set[str]:
+    """Those that did not run on every benchmark. Their pooled scores say little."""
+    complete = {average.system for average in evaluation.averages}
+    return set(evaluation.systems) - complete if evaluation.has_benchmarks else set()
+
+
 def _join(phrases: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
 
@@ -57,11 +78,16 @@ class _Writer:
     def __init__(self, evaluation: Evaluation, notation: Notation) -> None:
         self._evaluation = evaluation
         self._notation = notation
-        self._recall_only = load_measures()[evaluation.settings.measure].gives_only_recall
+        measure = load_measures()[evaluation.settings.measure]
+        self._recall_only = measure.gives_only_recall
         self._ratio, self._ratio_name = ("recall", "recall") if self._recall_only else ("f1", "F1")
         self._scores = {(score.system, score.category): score for score in evaluation.scores}
-        self._leader, *others = self._rank(_list_row(evaluation, END_TO_END))
+        self._noun = ("mention", "") if measure.has_spans else ("entity", "entities")
+        self._partial = _list_partial_systems(evaluation)
+        contenders = [s for s in _list_row(evaluation, END_TO_END) if s.system not in self._partial]
+        self._leader, *others = self._rank(contenders or _list_row(evaluation, END_TO_END))
         self._second = others[0] if others else None
+        self._has_contenders = bool(contenders)
 
     def _rank(self, scores: Sequence[AnyScore]) -> list[str]:
         return [score.system for score in sorted(scores, key=lambda s: -getattr(s, self._ratio))]
@@ -72,26 +98,29 @@ class _Writer:
 
     def describe_benchmarks(self) -> Iterator[str]:
         evaluation = self._evaluation
-        if not evaluation.has_benchmarks or not self._second:
+        if not evaluation.has_benchmarks or len(evaluation.systems) < 2:
             return
         count = pluralize(len(evaluation.corpora), "benchmark")
-        if evaluation.averages:
-            best = max(evaluation.averages, key=lambda average: getattr(average, self._ratio))
-            value = self._notation.format_ratio(getattr(best, self._ratio))
-            is_complete = len(evaluation.averages) == len(evaluation.systems)
-            among = "" if is_complete else "Of the systems that were run on all of them, "
+        averages = {row.system: getattr(row, self._ratio) for row in evaluation.averages}
+        if self._partial:
             yield (
-                f"{among}{best.system} has the best average {self._ratio_name} "
-                f"over the {count}, {value}."
+                f"{pluralize(len(self._partial), 'system')} did not run on all {count}, and "
+                f"{'has' if len(self._partial) == 1 else 'have'} no average."
             )
+        if averages:
+            best = [system for system, value in averages.items() if value == max(averages.values())]
+            value = self._notation.format_ratio(averages[best[0]])
+            verb = "has" if len(best) == 1 else "tie for"
+            average = f"average {self._ratio_name} over the {count}"
+            yield f"{_join(best)} {verb} the best {average}, {value}."
         leads = list(filter(None, map(self._find_lead, evaluation.benchmarks.values())))
-        if not leads:
-            return
-        wins = Counter(lead.system for lead in leads).most_common(WINNERS_TO_NAME)
-        yield f"The best on a benchmark is {_join([f'{name} on {n}' for name, n in wins])}."
-        if not self._recall_only:
-            sure = sum(lead.is_significant for lead in leads)
-            yield f"On {sure} of the {count}, the lead over the second is unlikely to be chance."
+        if wins := Counter(lead.system for lead in leads).most_common(WINNERS_TO_NAME):
+            yield f"The best on a benchmark is {_join([f'{name} on {n}' for name, n in wins])}."
+        if tested := [lead.is_significant for lead in leads if lead.is_significant is not None]:
+            yield (
+                f"Of {pluralize(len(tested), 'lead')} over the second that could be tested, "
+                f"{sum(tested)} {'is' if sum(tested) == 1 else 'are'} unlikely to be chance."
+            )
 
     def _find_lead(self, benchmark: Evaluation) -> _Lead | None:
         scores = _list_row(benchmark, END_TO_END)
@@ -99,12 +128,17 @@ class _Writer:
         if len(values) < 2 or values[0] == values[1]:
             return None
         first, second, *_ = self._rank(scores)
-        test = _find_test(benchmark, first, second)
-        return _Lead(first, bool(test and test.p_adjusted < SIGNIFICANCE))
+        test = None if self._recall_only else _find_test(benchmark, first, second)
+        is_sound = test and not _explain_weak_test(benchmark)
+        return _Lead(first, test.p_adjusted < SIGNIFICANCE if test and is_sound else None)
 
     def describe_lead(self) -> Iterator[str]:
         leader, second, notation = self._leader, self._second, self._notation
         scope = "With all benchmarks pooled, " if self._evaluation.has_benchmarks else ""
+        if self._partial and self._has_contenders:
+            scope += "and among the systems that ran on all, "
+        elif self._partial:
+            scope += "where what a system did not run on counts as missed, "
         value = (
             f"an EndToEnd {self._ratio_name} of {notation.format_ratio(self._get_value(leader))}"
         )
@@ -122,8 +156,12 @@ class _Writer:
         if self._recall_only:
             return
         if test := _find_test(self._evaluation, leader, second):
+            p = describe_p(test.p_adjusted)
             verdict = "is unlikely to be" if test.p_adjusted < SIGNIFICANCE else "could be"
-            yield f"That gap {verdict} chance ({describe_p(test.p_adjusted)})."
+            if weakness := _explain_weak_test(self._evaluation):
+                yield f"The test gives {p}, but {weakness} to tell whether that gap is chance."
+            else:
+                yield f"That gap {verdict} chance ({p})."
         else:
             yield "The gold standard is too small to tell whether that could be chance."
 
@@ -131,16 +169,13 @@ class _Writer:
         if self._second is None:
             yield from self._name_extremes()
             return
-        first, second = (self._scores[name, END_TO_END] for name in (self._leader, self._second))
-        yield (
-            f"{first.system} gets {pluralize(first.correct, 'mention')} right, and "
-            f"{second.system} {second.correct:,}."
-        )
-        if not self._recall_only:
-            wrong = [score.predicted - score.correct for score in (first, second)]
-            yield f"They give {wrong[0]:,} and {wrong[1]:,} wrong links."
-        yield from self._name_strengths(first.system, second.system)
-        yield from self._name_strengths(second.system, first.system)
+        for name in (self._leader, self._second):
+            score = self._scores[name, END_TO_END]
+            wrong = pluralize(score.predicted - score.correct, "wrong link")
+            ending = "." if self._recall_only else f", and gives {wrong}."
+            yield f"{name} gets {pluralize(score.correct, *self._noun)} right{ending}"
+        yield from self._name_strengths(self._leader, self._second)
+        yield from self._name_strengths(self._second, self._leader)
 
     def _list_categories(self, system: str) -> list[tuple[str, Score]]:
         categories = self._evaluation.vocabulary.categories.values()
@@ -189,6 +224,9 @@ class _Writer:
             "With the given weights": [score for score in evaluation.fuzzy if score.alpha is None],
         }
         for row, scores in rows.items():
+            scores = [
+                s for s in scores if s.system not in self._partial or not self._has_contenders
+            ]
             values = {score.system: getattr(score, self._ratio) for score in scores}
             if values and max(values.values()) > values[self._leader]:
                 yield f"{row}, {self._rank(scores)[0]} leads instead."

@@ -59,6 +59,8 @@ class Evaluation(Tabular):
     tests: list[PairedTest] = field(default_factory=list)
     slice_intervals: list[SliceInterval] = field(default_factory=list)
     slice_tests: list[SliceTest] = field(default_factory=list)
+    resampled: int = field(default=0, repr=False)
+    """How many documents or sentences the intervals and the tests rest on."""
     benchmarks: dict[str, "Evaluation"] = field(default_factory=dict, repr=False, compare=False)
     """By corpus, the same rows again as an evaluation of each corpus, with its fuzzy scores."""
     vocabulary: Vocabulary = field(repr=False, compare=False)

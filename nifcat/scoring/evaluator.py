@@ -226,6 +226,12 @@ def _describe_scoring(gold: GoldFacts, settings: Settings) -> str:
         sentences.append(f"A prediction is right if {description}.")
     if settings.top > 1:
         sentences.append(f"Any of a span's first {settings.top} links may be the right one.")
+    if settings.only:
+        sentences.append(f"Only gold mentions of {', '.join(settings.only)} are scored.")
+    if settings.exclude:
+        sentences.append(f"Gold mentions of {', '.join(settings.exclude)} are left out.")
+    if settings.threshold is not None:
+        sentences.append(f"Predictions below a confidence of {settings.threshold:g} are left out.")
     return " ".join(sentences)
 
 

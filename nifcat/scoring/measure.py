@@ -19,6 +19,8 @@ class Measure:
     description: ClassVar[str]
     """Completes the words "A prediction is right if", in a table's heading."""
     compares_entities: ClassVar[bool] = True
+    counts_strays = True
+    """Whether a link off the gold spans is wrong."""
     has_spans: ClassVar[bool] = True
     """Without spans there is no `All` row, and only whole documents can be resampled."""
     gives_only_recall: ClassVar[bool] = False

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 ALL = "All"
 END_TO_END = "EndToEnd"
 FUZZY = "Fuzzy"
+SIGNIFICANCE = 0.05
 
 
 def divide(part: float, whole: float) -> float:
     """A ratio, which is 0 over zero."""
     return part / whole if whole else 0.0
+
+
+def count_needed_resamples(systems: int) -> int:
+    """With fewer, Holm's correction over all pairs keeps every p at or above `SIGNIFICANCE`."""
+    return round(systems * (systems - 1) / 2 / SIGNIFICANCE)
 
 
 def compute_f1(precision: float, recall: float) -> float:

@@ -37,6 +37,7 @@ class Resampler:
     ) -> None:
         self._systems = [tally.systems[system] for system in systems]
         self._settings = settings
+        self.size = len(units)
         self._rows = [_RowName(row, None) for row in tally.rows]
         self._rows += [_RowName(FUZZY, alpha) for alpha in tally.alphas]
         list_terms = _list_macro_terms if settings.macro else _list_micro_terms

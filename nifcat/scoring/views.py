@@ -18,12 +18,14 @@ from nifcat.scoring.refusals import Coverage
 from nifcat.scoring.scores import (
     ALL,
     END_TO_END,
+    SIGNIFICANCE,
     Average,
     FuzzyScore,
     Score,
     SliceInterval,
     SliceScore,
     SliceTest,
+    count_needed_resamples,
 )
 from nifcat.scoring.tally import Tally, average_over_documents
 
@@ -126,6 +128,7 @@ def _score_corpora(
             systems=[tally.systems[system] for system in systems],
             scores=score_scope(tally, corpus, systems, macro),
             fuzzy=score_fuzzily(tally, corpus, systems, macro),
+            resampled=resampler.size if resampler else 0,
             intervals=resampler.estimate_intervals() if resampler else [],
             tests=resampler.test_pairs() if resampler else [],
         )
@@ -161,6 +164,12 @@ def add_intervals(evaluation: Evaluation, whole: Scope) -> None:
             f"{evaluation.gold} has just one document or sentence, so there is nothing to resample."
         )
     evaluation.intervals, evaluation.tests = resampler.estimate_intervals(), resampler.test_pairs()
+    evaluation.resampled = resampler.size
+    if evaluation.settings.resamples < (needed := count_needed_resamples(len(evaluation.systems))):
+        evaluation.notes.append(
+            f"With {len(evaluation.systems)} systems and so few resamples, no corrected p can be "
+            f"below {SIGNIFICANCE}. Pass --resamples {2 * needed} or more."
+        )
 
 
 def _prepare_resampling(

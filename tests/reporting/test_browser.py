@@ -51,6 +51,12 @@ def test_from_the_benchmarks_to_a_mention_and_back_with_a_reload_at_each_step(pa
         expect(page.locator("#view")).to_have_text(words, use_inner_text=True)
 
 
+def test_the_summary_gives_its_verdict_on_chance(path, page):
+    visit(page, path)
+    summary = page.inner_text("#summary")
+    assert "0.06 ahead of TagME. That gap is unlikely to be chance (p = 0.017)." in summary
+
+
 def test_back_returns_to_the_place_in_a_long_list(path, page):
     visit(page, path, view="outcomes")
     page.click(".place >> nth=40")
@@ -160,6 +166,7 @@ def test_the_keyboard_alone_is_enough(path, page):
     words = page.inner_text(".place >> nth=1")
     page.keyboard.press("Enter")
     expect(page.locator("#detail mark").first).to_have_text(words)
+    expect(page.locator(".pane [aria-current]").first).to_be_focused()
 
 
 def test_a_narrow_window(path, page):

@@ -35,7 +35,7 @@ def test_each_figure_has_its_counts_and_says_when_categories_were_suggested():
     first.suggested = ((first.categories[0], 0.9),)
     nifcat.report(gold, *SYSTEMS, output="report.html", plots="plots")
     for name in FIGURES:
-        assert "48 gold mentions in 4 documents" in read_words(name)
+        assert "48 scored gold mentions in 4 documents" in read_words(name)
         assert "suggested by a model, and not confirmed" in read_words(name)
     assert "Common form (n = 19)" in read_words("categories")
     assert all("n = 12" in read_words(name) for name in ("alpha", "comparison"))
@@ -62,6 +62,14 @@ def test_long_and_non_latin_names_stay_inside_each_figure(monkeypatch, format):
         nifcat.report("gold.ttl", *systems, output="r.html", plots="plots", plot_format=format)
     assert len(checked) > 20
     assert all(checked)
+
+
+def test_a_figure_says_what_was_filtered_and_has_one_scale():
+    run("report", "gold.ttl", *SYSTEMS, "--plots", "plots", "--only", "ProperForm", "--percent")
+    for name in FIGURES:
+        assert "Only gold mentions of ProperForm are scored" in read_words(name)
+        assert " 60 " in read_words(name)
+        assert " 0.6 " not in read_words(name)
 
 
 def test_combinations_are_added_best_first():

@@ -93,7 +93,7 @@ def test_the_scores_intervals_tests_and_signature(example, page, options):
         assert row["ΔF1"] == notation.format_ratio(test["difference"], sign="+")
         assert row["Test"] == describe_p(test["p_adjusted"])
     for label, row in table.items():
-        if "correct" in (score := scores["Namely", label]) and label != "EndToEnd":
+        if "correct" in (score := scores.get(("Namely", label), {})):
             assert int(row["Only Namely"]) + int(row["Both"]) == score["correct"]
 
 
@@ -120,6 +120,13 @@ def test_each_real_benchmark_has_the_figures_of_evaluate_by_corpus(data, here, p
         system = next(iter(scores))[0]
         visit(page, view="outcomes", corpus=corpus, system=system, outcome="correct")
         assert len(download(page, "outcomes")) == scores[system, "EndToEnd"]["correct"]
+        first, *others = dict.fromkeys(name for name, _ in scores)
+        if others:
+            visit(page, view="compare", corpus=corpus, system=first, other=others[0])
+            whole = download(page, "comparison")[-1]
+            for name in (first, others[0]):
+                right = int(whole[f"Only {name}"]) + int(whole["Both"])
+                assert right == scores[name, "EndToEnd"]["correct"]
     visit(page)
     averages = {
         r["system"]: r["f1"] for r in download(page, "benchmarks") if r["benchmark"] == "Average"
@@ -156,11 +163,37 @@ def test_the_summary_says_who_leads_by_how_much_and_why(example, page):
     assert (
         "Linkmore leads with an EndToEnd F1 of 0.63 (95% interval 0.54–0.73), 0.23 ahead" in summary
     )
-    assert "That gap is unlikely to be chance (p = 0.029)." in summary
+    assert "The test gives p = 0.029, but the gold standard is too small" in summary
     assert "Linkmore gains most on Base form: Common form (10 to 0, of 19)" in summary
     assert (
         "At α = 0, where recall counts only the strict mentions, Namely leads instead." in summary
     )
+
+
+def test_a_system_is_neither_ranked_nor_blamed_where_it_was_not_run(here, page):
+    def list_rows(corpus, link):
+        text = f"{corpus} is in Oslo"
+        return [
+            {"corpus": corpus, "document": corpus, "text": text, "mention": "Oslo", "link": link}
+        ]
+
+    gold = list_rows("a", "Oslo") + list_rows("b", "Oslo")
+    full = nifcat.from_rows("full", list_rows("a", "Rome") + list_rows("b", "Oslo"))
+    nifcat.report(gold, full, nifcat.from_rows("half", gold[:1]), output="report.html")
+    visit(page)
+    assert "among the systems that ran on all, full has an" in page.inner_text("#summary")
+    visit(page, view="outcomes", outcome="errors")
+    assert [row["system"] for row in download(page, "outcomes")] == ["full"]
+    visit(page, view="compare", system="full", other="half")
+    assert "half was not run on b" in page.inner_text(".warning")
+    assert [download(page, "comparison")[-1][f"Only {s}"] for s in ("full", "half")] == ["0", "1"]
+
+
+def test_a_caveat_says_when_no_test_could_pass(example):
+    systems = [replace(nifcat.read(SYSTEMS[0]), name=f"run{n}") for n in range(4)]
+    for resamples, is_too_few in ((119, True), (120, False)):
+        notes = nifcat.evaluate("gold.ttl", *systems, intervals=True, resamples=resamples).notes
+        assert any("no corrected p can be below" in note for note in notes) == is_too_few
 
 
 def test_the_summary_of_a_tie_and_of_one_system(example, page):

@@ -4,7 +4,7 @@ import { addressWith } from "pages/address.js";
 import { counted, element, joined, thousands } from "pages/dom.js";
 import { downloadButton } from "pages/download.js";
 import { useArrowKeys } from "pages/keyboard.js";
-import { chooseBenchmark, chooseRatio, controls, rankSystems, toggleIntervals } from "reporting/choices.js";
+import { chooseBenchmark, chooseRatio, controls, rankSystems, toggleIntervals, warnOfGaps } from "reporting/choices.js";
 import { findKind, findTest, kinds, ratios, rows, scopes, systems } from "reporting/data.js";
 import { countOutcomes, ERRORS, filterOutcomes } from "reporting/filtering.js";
 import { drawOutcomes, drawSign } from "reporting/mentions.js";
@@ -21,7 +21,7 @@ export function drawCategories(choices) {
   const tools = controls(chooseBenchmark(choices), chooseRatio(choices), toggleIntervals(choices));
   if (chosen.system === undefined) return [heading, summary, tools];
   const table = element("div", {}, drawHeatMap(chosen), explanations, downloadButton("scores", () => listScores(scope)));
-  return [heading, summary, tools, element("div", { class: "beside" }, table, drawCell(chosen))];
+  return [heading, summary, tools, warnOfGaps(scope, scope.systems), element("div", { class: "beside" }, table, drawCell(chosen))];
 }
 
 function drawHeatMap({ scope, ratio, state, row: chosenRow, system: chosenSystem }) {

@@ -2,7 +2,7 @@
 
 import { go } from "pages/address.js";
 import { choose, element } from "pages/dom.js";
-import { benchmarks, ratios, rows, scopes, systems } from "reporting/data.js";
+import { benchmarks, notRun, ratios, rows, scopes, systems } from "reporting/data.js";
 
 export const headline = rows.find((row) => row.name === "EndToEnd");
 
@@ -32,6 +32,13 @@ export function choosePair({ scope, system, other }) {
   const ranked = rankSystems(scope, headline, ratios[0][0]);
   const first = system ?? ranked.find((candidate) => candidate !== other) ?? other;
   return [first, other !== undefined && other !== first ? other : ranked.find((candidate) => candidate !== first)];
+}
+
+/** Pooled scores count as missed what a system never saw, and no list has those mentions. */
+export function warnOfGaps(scope, shown) {
+  const partial = scope === scopes[0] ? shown.filter((system) => notRun[system].length) : [];
+  const gaps = partial.length > 2 ? `${partial.length} systems were not run on every benchmark. ` : partial.map((system) => `${systems[system]} was not run on ${notRun[system].join(", ")}. `);
+  return partial.length > 0 && element("p", { class: "warning" }, gaps, "Pooled scores and tests count those mentions as missed, and lists leave them out. Choose one benchmark for a fair comparison.");
 }
 
 export const controls = (...children) => element("div", { class: "controls" }, children);

@@ -3,7 +3,7 @@
 
 const packed = JSON.parse(document.getElementById("data").textContent);
 
-export const { systems, ratios, scopes, averages, slices } = packed;
+export const { systems, ratios, scopes, averages, slices, notRun } = packed;
 export const rows = packed.rows.map((row, number) => ({ ...row, number }));
 export const benchmarks = scopes.slice(1);
 export const entities = packed.entities.map(([name, href]) => ({ name, href }));
@@ -57,6 +57,6 @@ export function findTest(scope, row, one, other) {
   const tests = scope.tests[row.number];
   const [difference, p, isSignificant] = tests[`${one} ${other}`] ?? tests[`${other} ${one}`] ?? [];
   if (!p) return null;
-  const opposite = (difference[0] === "+" ? "-" : "+") + difference.slice(1);
+  const opposite = (difference[0] === "+" && Number(difference) ? "-" : "+") + difference.slice(1);
   return { difference: one < other ? difference : opposite, p, isSignificant: Boolean(isSignificant) };
 }

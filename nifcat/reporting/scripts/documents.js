@@ -5,7 +5,7 @@ import { drawDocument, splitIntoParts } from "pages/document.js";
 import { choose, element } from "pages/dom.js";
 import { useArrowKeys } from "pages/keyboard.js";
 import { chooseBenchmark, choosePair, choosePairMember, controls, headline, isInScope } from "reporting/choices.js";
-import { documents, kinds, OTHER_ALTERNATIVE, sliceText, systems } from "reporting/data.js";
+import { documents, kinds, notRun, OTHER_ALTERNATIVE, sliceText, systems } from "reporting/data.js";
 import { drawAnswer, drawContext, drawGold, drawOutcomes, drawSign, isPlaced } from "reporting/mentions.js";
 import { paginate } from "reporting/tables.js";
 
@@ -24,6 +24,7 @@ export function drawDocuments(choices) {
   const partChoices = parts.map((_, n) => [String(n + 1), `${n + 1} of ${parts.length}`]);
   const panes = pair.map((system, side) => element("section", {},
     pair.length > 1 ? choosePairMember(choices, pair, side) : element("h3", {}, systems[system]),
+    notRun[system].includes(doc.corpus) && element("p", { class: "warning" }, `${systems[system]} was not run on ${doc.corpus}.`),
     doc.text ? drawPane(doc, part, system, side, at) : drawWithoutText(doc, system, state)));
   if (doc.text && panes.length > 1) scrollTogether(...panes.map((pane) => pane.lastChild));
   return [
@@ -134,11 +135,16 @@ function drawDetail(doc, at, pair, row) {
   return element("div", { id: "detail", "aria-live": "polite" }, spots.length ? spots.map(drawSpot) : hint);
 }
 
-/** Bring the chosen span into sight in each pane. */
+/** Bring the chosen span into sight in each pane, and let the arrow keys go on from it. */
 export function revealChosenSpan() {
-  for (const mark of [...document.querySelectorAll(".pane [aria-current]")].reverse()) {
+  const marks = [...document.querySelectorAll(".pane [aria-current]")];
+  for (const mark of marks.toReversed()) {
     const pane = mark.closest(".pane");
     const isInSight = mark.offsetTop >= pane.scrollTop && mark.offsetTop + mark.offsetHeight <= pane.scrollTop + pane.clientHeight;
     if (!isInSight) pane.scrollTop = mark.offsetTop - pane.clientHeight / 2;
   }
+  if (document.activeElement.id === "view") marks[0]?.focus({ preventScroll: true });
+  const focused = marks.find((mark) => mark === document.activeElement);
+  const covered = focused ? focused.getBoundingClientRect().bottom - document.getElementById("detail").getBoundingClientRect().top : 0;
+  if (covered > 0) scrollBy(0, covered + 20);
 }

@@ -52,7 +52,7 @@ export function filterOutcomes(choices) {
 
 export const countOutcomes = (found) => found.reduce((sum, { owners }) => sum + owners.length, 0);
 
-/** The groups that have an error, with the most errors first. */
+/** The groups, with the most errors first. */
 export function groupOutcomes(found, nameGroup, row) {
   const groups = new Map();
   for (const { outcome, owners } of found) {
@@ -62,5 +62,5 @@ export function groupOutcomes(found, nameGroup, row) {
     group.total += owners.length;
     if (findKind(outcome, row) !== "correct") group.errors += owners.length;
   }
-  return [...groups.values()].filter(({ errors }) => errors).sort((one, other) => other.errors - one.errors);
+  return [...groups.values()].sort((one, other) => other.errors - one.errors || other.total - one.total);
 }

@@ -3,10 +3,11 @@
 import { addressWith, follow } from "pages/address.js";
 import { element } from "pages/dom.js";
 import { downloadButton } from "pages/download.js";
+import { useArrowKeys } from "pages/keyboard.js";
 import { drawCategories } from "reporting/categories.js";
 import { readChoices } from "reporting/choices.js";
 import { drawComparison } from "reporting/compare.js";
-import { slices, systems } from "reporting/data.js";
+import { documents, slices, systems } from "reporting/data.js";
 import { drawDocuments, revealChosenSpan } from "reporting/documents.js";
 import { drawOutcomeList } from "reporting/outcomes.js";
 import { drawSummary } from "reporting/summary.js";
@@ -16,7 +17,10 @@ const curves = document.getElementById("curves");
 
 function drawSlices({ state }) {
   const [shown, pager] = paginate(slices.rows, state);
-  const table = drawTable("slices", slices.headings, shown.map(([label, ...cells]) => drawRow(label, cells)));
+  const keyOf = new Map(slices.areDocuments ? documents.flatMap(({ id, key }) => [[id, key], [key, key]]) : []);
+  const drawName = (name) => (keyOf.has(name) ? element("a", { href: addressWith({ view: "documents", doc: keyOf.get(name), corpus: null }) }, name) : name);
+  const table = drawTable("slices", slices.headings, shown.map(([name, ...cells]) => drawRow(drawName(name), cells)));
+  useArrowKeys(table, "tbody a");
   table.tabIndex = 0;
   const download = downloadButton("slices", () => [slices.headings, ...slices.rows]);
   return [element("h2", {}, slices.title), element("p", {}, download), pager, table];

@@ -50,9 +50,11 @@ export function drawAnswer(outcome, row, owners) {
   const who = names.length > SYSTEMS_TO_NAME ? `${names.length} systems` : names.join(", ");
   const isStrayOfGold = kind === "wrong span" && !outcome.spot.isGold;
   const spans = outcome.otherSpans.map(([begin, end, words]) => element("q", {}, words || `${begin}–${end}`));
+  const meetsOneOfSeveral = !outcome.spot.isGold && outcome.spot.gold.some(({ entity }) => outcome.predicted.includes(entity));
   return element("div", { class: "answer" },
     drawSign(kind), " ", element("bdi", { title: names.join(", ") }, who), `: ${kind}`,
     outcome.predicted.length > 0 && [" → ", joined(outcome.predicted.map(drawEntity), " and ")],
+    meetsOneOfSeveral && "; another part on these words needs another link",
     spans.length > 0 && [isStrayOfGold ? "; the gold span is " : "; it chose the span ", joined(spans, " and ")]);
 }
 

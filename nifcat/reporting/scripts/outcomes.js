@@ -4,7 +4,7 @@ import { addressWith, amend, go, readState } from "pages/address.js";
 import { choose, counted, element, thousands } from "pages/dom.js";
 import { downloadButton } from "pages/download.js";
 import { useArrowKeys } from "pages/keyboard.js";
-import { chooseBenchmark, chooseRow, controls, listSystemChoices, readChoices } from "reporting/choices.js";
+import { chooseBenchmark, chooseRow, controls, listSystemChoices, readChoices, warnOfGaps } from "reporting/choices.js";
 import { findKind, kinds, systems } from "reporting/data.js";
 import { countOutcomes, ERRORS, filterOutcomes, groupOutcomes, GROUPS, nameGold, namePredicted } from "reporting/filtering.js";
 import { drawOutcomes, findContext } from "reporting/mentions.js";
@@ -37,6 +37,7 @@ export function drawOutcomeList(choices) {
       choose("Group by", [["", "Nothing"], ...Object.entries(GROUP_NAMES)], state.group ?? "", (group) => go({ group, [group]: null }))),
     Object.entries(GROUP_NAMES).map(([key, name]) => state[key] &&
       element("p", {}, `${name}: `, element("b", {}, state[key]), " ", element("a", { href: addressWith({ [key]: null }) }, "Remove this filter"))),
+    warnOfGaps(scope, system === undefined ? scope.systems : [system]),
     results,
   ];
 }
@@ -56,29 +57,31 @@ function drawGroups(groups, count, state) {
   const [shown, pager] = paginate(groups, state);
   const headings = [GROUP_NAMES[state.group], "Errors", "Outcomes"];
   const drawOne = ({ name, errors, total }) => {
-    const href = addressWith({ [state.group]: name, group: null, outcome: state.outcome || ERRORS });
+    const href = addressWith({ [state.group]: name, group: null, outcome: state.outcome || (errors ? ERRORS : "") });
     return drawRow(element("a", { href, dir: "auto" }, name), [thousands(errors), thousands(total)]);
   };
   const download = downloadButton("groups", () => [headings, ...groups.map(({ name, errors, total }) => [name, errors, total])]);
   return [
-    element("p", {}, count, `, with errors in ${counted(groups.length, "group")}. `, download),
+    element("p", {}, count, ` in ${counted(groups.length, "group")}. `, download),
     pager,
     useArrowKeys(drawTable("groups", headings, shown.map(drawOne)), "tbody a"),
   ];
 }
 
-export const SPOT_COLUMNS = ["corpus", "document", "begin", "end", "before", "mention", "after", "gold", "categories"];
+export const SPOT_COLUMNS = ["corpus", "document", "begin", "end", "before", "mention", "after", "gold", "gold links", "categories"];
+
+const listLinks = (list) => list.map(({ href, name }) => href ?? name).join(" ");
 
 export function listSpotCells(spot) {
   const [before, after] = findContext(spot);
   const categories = new Set(spot.gold.flatMap((alternative) => alternative.categories.map(({ label }) => label)));
-  return [spot.doc.corpus, spot.doc.id, spot.begin, spot.end, before, spot.words, after, nameGold(spot), [...categories].join("; ")];
+  return [spot.doc.corpus, spot.doc.id, spot.begin, spot.end, before, spot.words, after, nameGold(spot), listLinks(spot.gold.map(({ entity }) => entity)), [...categories].join("; ")];
 }
 
 function* listOutcomeRows(found, row) {
-  yield ["system", "outcome", "predicted", ...SPOT_COLUMNS];
+  yield ["system", "outcome", "predicted", "predicted links", ...SPOT_COLUMNS];
   for (const { outcome, owners } of found) {
-    const cells = [findKind(outcome, row), namePredicted(outcome), ...listSpotCells(outcome.spot)];
+    const cells = [findKind(outcome, row), namePredicted(outcome), listLinks(outcome.predicted), ...listSpotCells(outcome.spot)];
     for (const system of owners) yield [systems[system], ...cells];
   }
 }

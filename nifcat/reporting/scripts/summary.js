@@ -50,6 +50,6 @@ function drawBenchmarks(choices) {
     element("h2", {}, "Systems by benchmarks"),
     controls(chooseRow(choices), chooseRatio(choices), toggleIntervals(choices)),
     finishHeatMap(table, columns.length),
-    element("p", { class: "soft" }, "Choose a score to see its categories and its mentions. A dash means that the system was not run there, or that there is nothing to score. The average gives each benchmark the same weight, and pooling gives each mention the same. ", downloadButton("benchmarks", listRows)),
+    element("p", { class: "soft" }, "Choose a score to see its categories and its mentions. A dash means that the system was not run there, or that there is nothing to score. The average gives each benchmark the same weight, and pooling gives each mention the same, so that a benchmark with a dash counts as missed. ", downloadButton("benchmarks", listRows)),
   ];
 }

@@ -6,6 +6,7 @@ from nifcat.scoring.sides import Sides
 
 class Disambiguation(Measure):
     name = "disambiguation"
+    counts_strays = False
     description = "it is right as a link, and predictions off the gold spans are left out"
 
     def arrange(self, sides: Sides) -> None:

@@ -3,8 +3,8 @@
 from nifcat.runtime.tables import Cell, Group, Section, Table, TableRow
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.measure import load_measures
-from nifcat.scoring.printing.layout import SIGNIFICANCE, Notation, format_p
-from nifcat.scoring.scores import END_TO_END
+from nifcat.scoring.printing.layout import Notation, format_p
+from nifcat.scoring.scores import END_TO_END, SIGNIFICANCE
 
 _NOTHING = Cell("–")
 

@@ -6,7 +6,6 @@ from nifcat.runtime.tables import Cell, Group, Section, Table, TableRow
 from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.measure import load_measures
 from nifcat.scoring.printing.layout import (
-    SIGNIFICANCE,
     AnyScore,
     Notation,
     RowKey,
@@ -18,7 +17,7 @@ from nifcat.scoring.printing.layout import (
     index_intervals,
     shows_fuzzy_rows,
 )
-from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, Interval, Score
+from nifcat.scoring.scores import ALL, END_TO_END, FUZZY, SIGNIFICANCE, Interval, Score
 
 
 class _Columns:

@@ -6,7 +6,6 @@ from nifcat.scoring.evaluation import Evaluation
 from nifcat.scoring.measure import load_measures
 from nifcat.scoring.scores import ALL, FUZZY, FuzzyScore, Interval, Score
 
-SIGNIFICANCE = 0.05
 OVERALL = "Overall"
 
 AnyScore = Score | FuzzyScore
@@ -57,8 +56,8 @@ def arrange_rows(evaluation: Evaluation) -> dict[str, dict[str, list[AnyScore]]]
 
 
 def explain_rows(evaluation: Evaluation) -> list[str]:
-    recall_only = load_measures()[evaluation.settings.measure].gives_only_recall
-    if recall_only or ALL not in evaluation.tally.rows:
+    measure = load_measures()[evaluation.settings.measure]
+    if measure.gives_only_recall or not measure.counts_strays or ALL not in evaluation.tally.rows:
         return []
     if evaluation.has_categories:
         return [
