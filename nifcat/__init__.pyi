@@ -2,12 +2,16 @@
 # To add a name, add a relative import here and a row to the table in docs/python.md.
 
 from .annotation.agreement import Agreement as Agreement
-from .annotation.categorizer import categorize as categorize
 from .annotation.conversion import convert as convert
 from .annotation.merge_printing import format_merge as format_merge
 from .annotation.merging import Merge as Merge
 from .annotation.merging import Tie as Tie
 from .annotation.merging import merge as merge
+from .annotation.suggesting.categorizer import categorize as categorize
+from .annotation.suggesting.second_opinion import Doubt as Doubt
+from .annotation.suggesting.second_opinion import SecondOpinion as SecondOpinion
+from .annotation.suggesting.second_opinion import check_categories as check_categories
+from .annotation.suggesting.second_opinion import format_doubts as format_doubts
 from .corpus.model import Annotation as Annotation
 from .corpus.model import Corpus as Corpus
 from .corpus.model import Document as Document

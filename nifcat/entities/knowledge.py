@@ -107,16 +107,26 @@ class Knowledge:
     def find_label(self, entity: str) -> str | None:
         return next(iter(self.list_labels(entity)), None)
 
-    def list_labels(self, entity: str) -> list[str]:
-        """Best first: from a file of labels, the article's title, and the stated ones."""
+    def list_labels(self, entity: str, language: str | None = None) -> list[str]:
+        """Best first: from a file of labels, the article's title, and the stated ones.
+
+        With a `language`, only the titles and the stated labels in that language are listed.
+        """
         names = self._follow(entity)
         labels = [self._given_labels[name] for name in names if name in self._given_labels]
         for name in names:
             if not self.find_target(name) and (title := find_title(name)):
-                labels.append(title)
+                labels += [title] if _is_in(find_wikipedia(name) or "", language) else []
+        if language:
+            return labels + self.list_texts(entity, LABEL, language)
         stated = sorted(self._list_values(names, LABEL), key=lambda t: _find_language(t) != "en")
         labels += map(read_value, stated)
         return labels or self._name_equals(entity)
+
+    def list_texts(self, entity: str, predicate: str, language: str) -> list[str]:
+        """What this property says of the entity in a language."""
+        values = self._list_values(self._follow(entity), predicate)
+        return [read_value(value) for value in values if _is_in(_find_language(value), language)]
 
     def _name_equals(self, entity: str) -> list[str]:
         """The names of what a mapping joins the entity to, for one that has none of its own."""
@@ -188,6 +198,10 @@ def _find_language(label: str) -> str:
     """A label for no language, or for any, serves as the English one."""
     language = read_language(label) or "mul"
     return "en" if language == "mul" else language
+
+
+def _is_in(tag: str, language: str | None) -> bool:
+    return not language or tag.lower().partition("-")[0] == language.lower().partition("-")[0]
 
 
 def _index_facts(sources: Described) -> dict[str, list[Statement]]:

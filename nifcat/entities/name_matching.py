@@ -5,6 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+RELATIONS = (
+    *("equal", "inflected", "derived", "initials", "end", "start", "part", "longer"),
+    *("shares", "same root", "some root", "other"),
+)
+"""The ways in which a mention can match a label, closest first."""
 _SMALL_WORDS = frozenset(["the", "a", "an", "of", "and", "for", "in", "on", "at", "to", "de", "s"])
 _ACCENTS_AND_DOTS = re.compile(r"[\u0300-\u036f.]")
 _NUMBER_ENDINGS = re.compile(r"(?<=\w\w)(ies|es|s|e|y)$")
@@ -46,7 +51,7 @@ def find_relation(mention: str, label: str) -> str:
         "same root": length == len(name.words) and _share_a_root(said, name),
         "some root": _share_a_root(said, qualified),
     }
-    return next((relation for relation, holds in relations.items() if holds), "other")
+    return next(relation for relation in RELATIONS if relations.get(relation, True))
 
 
 @lru_cache(maxsize=1 << 16)

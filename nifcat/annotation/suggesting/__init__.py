@@ -1,0 +1,1 @@
+"""Suggesting categories in any language, with a frozen encoder under a small linear model."""
