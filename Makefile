@@ -20,7 +20,7 @@ lint: $(VENV)/installed-test
 	$(VENV)/bin/mypy
 
 benchmark: $(VENV)/installed-test
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[benchmark]'
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[benchmark,categorize]'
 	$(VENV)/bin/python -m benchmarks.run
 
 $(VENV)/installed: pyproject.toml
@@ -29,7 +29,7 @@ $(VENV)/installed: pyproject.toml
 	touch $@
 
 $(VENV)/installed-test: $(VENV)/installed
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[categorize,test,lint]'
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[test,lint]'
 	touch $@
 
 # Only what users install is pinned. The test tools take their newest versions that fit the pins.
@@ -37,7 +37,7 @@ $(LOWEST)/installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
 	$(LOWEST)/bin/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps \
-		--extra categorize --output-file $(LOWEST)/pins.txt pyproject.toml
+		--output-file $(LOWEST)/pins.txt pyproject.toml
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --compile-bytecode \
-		--constraint $(LOWEST)/pins.txt --editable '.[categorize,test]'
+		--constraint $(LOWEST)/pins.txt --editable '.[test]'
 	touch $@

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import nifcat
 from benchmarks.harness import DATA, GOLD, NIFCAT, PEER, SYSTEMS, call, compare, process
+from nifcat.annotation.suggesting.encoder import DEFAULT_ENCODER
+from nifcat.annotation.suggesting.examples import LONGEST_PASSAGE
+from nifcat.corpus.passages import cut_into_pieces
 from nifcat.runtime.resources import ONTOLOGY
 from nifcat.sparql.endpoint import find_write_urls
 from nifcat.validation.rules import read_shapes_text
@@ -85,17 +88,24 @@ def explain():
 
 
 def categorize():
-    pipeline = os.environ.get("NIFCAT_SPACY", "en_core_web_sm")
-    for source in (DATA / "wild/n3-reuters-128.ttl", DATA / "paper/systems/TagME"):
-        corpus = nifcat.read(source)
-        texts = {document.iri: document.text for document in nifcat.read(GOLD).documents}
+    name = os.environ.get("NIFCAT_ENCODER", DEFAULT_ENCODER)
+    texts = {document.iri: document.text for document in nifcat.read(GOLD).documents}
+    for source in ("wild/n3-news-100.nt", "paper/systems/TagME", "benchmarks/hipe/gold"):
+        corpus = nifcat.read(DATA / source)
         for document in corpus.documents:
             document.text = document.text or texts[document.iri]
         nifcat.write(corpus, "plain.jsonl")
-        Path("texts.json").write_text(json.dumps([document.text for document in corpus.documents]))
-        theirs = process(*PEER, "spacy", pipeline, "texts.json")
-        ours = process(*NIFCAT, "categorize", "plain.jsonl", "-o", "out.ttl", "--model", pipeline)
-        compare(f"`categorize`, {corpus.size:,} annotations", ours, "spaCy alone", theirs, 1 / 1.3)
+        pieces = [
+            d.text[begin:end]
+            for d in corpus.documents
+            for begin, end in cut_into_pieces(d.text, 0, len(d.text), LONGEST_PASSAGE)
+            if any(begin <= annotation.begin < end for annotation in d.annotations)
+        ]
+        Path("texts.json").write_text(json.dumps(pieces))
+        theirs = process(*PEER, "encoder", name, "texts.json")
+        ours = process(*NIFCAT, "categorize", "plain.jsonl", "-o", "out.ttl", "--model", name)
+        job = f"`categorize`, {corpus.size:,} annotations"
+        compare(job, ours, "the encoder alone", theirs, 1 / 1.3)
 
 
 def link():

@@ -51,11 +51,20 @@ def neleval(*arguments):
         main(list(arguments))
 
 
-def spacy(pipeline, texts):
-    from spacy import load
+def encoder(name, texts):
+    """The same layers, on the same pieces, in batches of like length."""
+    import torch
+    from transformers import AutoModel, AutoTokenizer, logging
 
-    for _ in load(pipeline).pipe(json.loads(Path(texts).read_text())):
-        pass
+    logging.set_verbosity_error()
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(name),
+        AutoModel.from_pretrained(name, num_hidden_layers=8),
+    )
+    pieces = sorted(json.loads(Path(texts).read_text()), key=len)
+    with torch.inference_mode():
+        for at in range(0, len(pieces), 16):
+            model(**tokenizer(pieces[at : at + 16], padding=True, return_tensors="pt"))
 
 
 if __name__ == "__main__":

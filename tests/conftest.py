@@ -82,11 +82,10 @@ def page():
 
 
 @pytest.fixture(scope="session")
-def pipeline():
-    """The name or folder of spaCy's English pipeline."""
-    name = os.environ.get("NIFCAT_SPACY", "en_core_web_sm")
-    present = find_spec("spacy") and (Path(name).is_dir() or find_spec(name))
-    needs(present, "spaCy's en_core_web_sm is neither installed nor named by NIFCAT_SPACY")
+def encoder():
+    """The name or folder of the encoder. It must be asked for, since a name means a download."""
+    name = os.environ.get("NIFCAT_ENCODER")
+    needs(name and find_spec("torch"), "this needs the extra categorize, and NIFCAT_ENCODER")
     return name
 
 

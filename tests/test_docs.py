@@ -31,7 +31,7 @@ def test_the_commands_of_a_page_run_in_the_examples_folder(example, page, reques
     """A `console` block is run, and any output that it shows must appear."""
     for block in blocks(page, "console"):
         if "nifcat categorize" in block:
-            request.getfixturevalue("pipeline")
+            request.getfixturevalue("encoder")
         for command, shown in re.findall(
             r"^\$ nifcat ((?:.*\\\n)*.*)\n((?:[^$].*\n|\n)*)", block, re.M
         ):

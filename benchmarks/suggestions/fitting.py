@@ -20,7 +20,7 @@ SCALES = {
     "name": (0.05, 0.05),
     "reference": (0.2, 0.2),
 }
-"""How freely each classifier may use the mention's vector and the label's, where a feature has 1."""
+"""How freely each classifier may use the mention's vector and the label's. A feature has 1."""
 STRENGTHS = (0.15, 0.5)
 """The inverse strengths of the penalty to choose from."""
 LABEL_WIDTH = 768
@@ -113,7 +113,7 @@ class Fitter:
         return classifiers
 
     def choose_settings(self, corpora):
-        """For each question, the setting under which the corpora that were left out are likeliest."""
+        """For each question, the setting under which the left-out corpora are likeliest."""
         losses = {strength: self._list_logits(corpora, strength) for strength in STRENGTHS}
         settings = {}
         for question in QUESTIONS:

@@ -13,7 +13,7 @@ from nifcat.annotation.suggesting.model import BASE_FORM, EXTENDED, NAME, REFERE
 
 LANGUAGES = ("en", "de", "es", "fr", "ru")
 FROM_TREEBANK = "treebank"
-"""A feature that takes up what the treebanks tag otherwise than the paper. Real use never has it."""
+"""A feature that takes up what the treebanks tag otherwise than the paper. It is not stored."""
 _KINDS = {"PROPN": NAME, "NUM": "NumericTemporalForm"} | dict.fromkeys(
     ("NOUN", "VERB", "ADV"), "CommonForm"
 )

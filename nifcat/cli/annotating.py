@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -25,26 +26,35 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("source", metavar="SET")
-@writes_set
+@partial(writes_set, is_required=False)
+@click.option("--check", is_flag=True, help="List the given categories that the model doubts.")
+@prints("text", "csv", "json")
 @click.option(
     "--model",
-    default="en_core_web_sm",
-    envvar="NIFCAT_SPACY",
-    metavar="NAME",
-    help="A spaCy pipeline, by name or folder.",
+    envvar="NIFCAT_ENCODER",
+    metavar="FOLDER",
+    help="A copy of the encoder, to work offline.",
 )
 @in_language
 @reads_sets
 @knows_entities
 def categorize(
     source: str,
-    output: str,
+    output: str | None,
     to: str | None,
-    model: str,
+    check: bool,
+    format: str,
+    model: str | None,
     language: str | None,
     reading: EntityOptions,
 ) -> None:
-    """Suggest the categories that annotations lack."""
+    """Suggest the categories that annotations lack, or check those they have."""
+    if check == bool(output):
+        raise click.UsageError("give either -o FILE, for suggestions, or --check.")
+    if not output:
+        opinion = nifcat.check_categories(source, model=model, language=language, **reading)
+        emit(nifcat.format_doubts(opinion, format))
+        return
     corpus = nifcat.categorize(source, model=model, language=language, **reading)
     nifcat.write(corpus, output, to)
     say(f"Wrote {describe_output(output)}, with {pluralize(corpus.suggestions, 'suggestion')}.")

@@ -140,11 +140,15 @@ def knows_entities(command: Command) -> Command:
     return add_options(with_entities, ENTITY_OPTIONS)
 
 
-def writes_set(command: Command) -> Command:
+def writes_set(command: Command, *, is_required: bool = True) -> Command:
     """Add `output` and `to`, and check them before any long work starts."""
 
     @click.option(
-        "-o", "--output", required=True, metavar="FILE", help="Its extension picks the format."
+        "-o",
+        "--output",
+        required=is_required,
+        metavar="FILE",
+        help="Its extension picks the format.",
     )
     @click.option(
         "--to",
@@ -154,9 +158,12 @@ def writes_set(command: Command) -> Command:
         help="Output format:",
     )
     @wraps(command)
-    def with_output(output: str, to: str | None, **arguments: object) -> None:
+    def with_output(output: str | None, to: str | None, **arguments: object) -> None:
         from nifcat.formats.catalog import choose_output_format
 
+        if output is None:
+            command(output=output, to=to, **arguments)
+            return
         choose_output_format(output, to)
         with guard_output(output, click.get_current_context().meta[WORDS]):
             command(output=output, to=to, **arguments)

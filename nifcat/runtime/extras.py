@@ -11,5 +11,6 @@ def import_extra(module: str, extra: str) -> Any:
         return import_module(module)
     except ImportError:
         raise NifcatError(
-            f"this needs {module.partition('.')[0]}. Install it with: pip install 'nifcat[{extra}]'"
+            f"this needs {module.partition('.')[0]}. In nifcat's folder, run: "
+            f"pip install '.[{extra}]'"
         ) from None

@@ -1,7 +1,7 @@
 """Suggesting the categories that annotations lack."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Unpack
 
 from nifcat.annotation.suggesting.encoder import DEFAULT_ENCODER, Encoder
@@ -33,7 +33,7 @@ from nifcat.validation.fixes import OVERLAP, overlaps
 def categorize(
     source: SetLike,
     *,
-    model: StrPath = DEFAULT_ENCODER,
+    model: StrPath | None = None,
     language: str | None = None,
     **options: Unpack[EntityOptions],
 ) -> Corpus:
@@ -63,13 +63,12 @@ def read_with_names(source: SetLike, options: EntityOptions) -> tuple[Corpus, En
 
 
 def examine(
-    documents: Sequence[Document], namer: EntityNamer, model: StrPath, language: str | None
+    documents: Sequence[Document], namer: EntityNamer, model: StrPath | None, language: str | None
 ) -> Iterator[tuple[Model, list[Example]]]:
     """The examples in batches. The encoder is loaded only if there are words to give it."""
     if not any(document.anchor(a) for document in documents for a in document.annotations):
         return
-    encoder = Encoder(model)
-    fitted = load_model(encoder)
+    encoder, fitted = _load(str(model or DEFAULT_ENCODER))
     for examples in make_examples(documents, encoder, namer, language):
         yield fitted, examples
     if namer.unnamed:
@@ -77,6 +76,13 @@ def examine(
             f"No label for {pluralize(len(namer.unnamed), 'entity', 'entities')}, which makes for "
             "weak suggestions. Run nifcat resolve and pass --entities FILE, or pass --labels FILE."
         )
+
+
+@lru_cache(maxsize=1)
+def _load(name: str) -> tuple[Encoder, Model]:
+    """Loading takes seconds, which a notebook or a loop should spend once."""
+    encoder = Encoder(name)
+    return encoder, load_model(encoder)
 
 
 def suggest_categories(examples: Sequence[Example], model: Model, vocabulary: Vocabulary) -> None:

@@ -1,5 +1,6 @@
 """What the model sees of each annotation: some features, and the encoder's vectors."""
 
+import math
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -159,11 +160,11 @@ def _join(
             f"cosine={int(10 * cosine)}",
             f"cosine={int(10 * cosine)} relation={relation}",
         ]
-        whole = np.concatenate([vector, gloss, np.float32([cosine])])
+        whole = np.concatenate([vector, gloss, np.array([cosine], np.float32)])
         yield Example(
             mention.document, link.annotation, link.wording, link.label_wording, features, whole
         )
 
 
 def _find_cosine(one: Vectors, other: Vectors) -> float:
-    return float(one @ other) / (float(one @ one) * float(other @ other) + 1e-9) ** 0.5
+    return float(one @ other) / math.sqrt(float(one @ one) * float(other @ other) + 1e-9)

@@ -65,7 +65,8 @@ class Classifier:
         for own in features:
             starts.append(len(rows))
             rows += [bias, *(row for row in map(find_row, own) if row is not None)]
-        return np.add.reduceat(self.feature_weights[rows], starts) + vectors @ self.vector_weights
+        of_features: Vectors = np.add.reduceat(self.feature_weights[rows], starts)
+        return of_features + vectors @ self.vector_weights
 
     def predict(self, vectors: Vectors, features: Sequence[Sequence[str]]) -> list[Odds]:
         logits = self.score(vectors, features)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Unpack
 
 from nifcat.annotation.suggesting.categorizer import examine, read_with_names
-from nifcat.annotation.suggesting.encoder import DEFAULT_ENCODER
 from nifcat.annotation.suggesting.examples import Example
 from nifcat.annotation.suggesting.model import Model, choose_likeliest
 from nifcat.corpus.model import Annotation, Document
@@ -60,7 +59,7 @@ class SecondOpinion(Tabular):
 def check_categories(
     source: SetLike,
     *,
-    model: StrPath = DEFAULT_ENCODER,
+    model: StrPath | None = None,
     language: str | None = None,
     **options: Unpack[EntityOptions],
 ) -> SecondOpinion:
