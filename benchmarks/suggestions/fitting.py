@@ -21,13 +21,22 @@ SCALES = {
     "reference": (0.2, 0.2),
 }
 """How freely each classifier may use the mention's vector and the label's. A feature has 1."""
-STRENGTHS = (0.15, 0.5)
-"""The inverse strengths of the penalty to choose from."""
 LABEL_WIDTH = 768
 
 
+class Penalty(NamedTuple):
+    data_weight: float
+    """The higher, the less large weights are penalised."""
+    vector_share: float
+    """The `SCALES` are multiplied by it."""
+
+
+PENALTIES = (Penalty(0.2, 1), Penalty(1, 0.4))
+"""The first leans on the vectors, and the second on the features."""
+
+
 class Setting(NamedTuple):
-    strength: float
+    penalty: Penalty
     temperature: float
     """The logits are divided by it, so that the probabilities are calibrated."""
 
@@ -36,7 +45,7 @@ def weigh(sample):
     return TREEBANK_WEIGHT if sample.tag else WEIGHTS[sample.form]
 
 
-def fit_classifier(samples, question, strength):
+def fit_classifier(samples, question, penalty):
     samples = [sample for sample in samples if question in sample.answers]
     features = [
         [BIAS, *list_features(s.example, question, s.answers), *[FROM_TREEBANK] * bool(s.tag)]
@@ -48,7 +57,7 @@ def fit_classifier(samples, question, strength):
     present = sparse.csr_array((np.ones(len(places), np.float32), np.array(places).T))
 
     vectors = np.stack([sample.example.vector for sample in samples])
-    of_mention, of_label = SCALES[question]
+    of_mention, of_label = (penalty.vector_share * scale for scale in SCALES[question])
     # The last number is the cosine of the two.
     scales = np.float32(
         [of_mention] * (vectors.shape[1] - LABEL_WIDTH - 1) + [of_label] * LABEL_WIDTH + [4]
@@ -57,7 +66,7 @@ def fit_classifier(samples, question, strength):
     categories = sorted({sample.answers[question] for sample in samples})
     targets = [categories.index(sample.answers[question]) for sample in samples]
     inputs = np.ascontiguousarray(((vectors - means) * scales)[:, used])
-    importance = strength * np.float32(list(map(weigh, samples)))
+    importance = penalty.data_weight * np.float32(list(map(weigh, samples)))
     dense, feature_weights = _minimize_loss(inputs, present, targets, importance)
 
     vector_weights = np.zeros((len(scales), len(categories)), np.float32)
@@ -108,38 +117,38 @@ class Fitter:
         """The classifiers, with settings that are chosen by leaving out each of these corpora."""
         classifiers = {}
         for question, setting in self.choose_settings(corpora).items():
-            classifier = self._fit_one(corpora, question, setting.strength)
+            classifier = self._fit_one(corpora, question, setting.penalty)
             classifiers[question] = apply_temperature(classifier, setting.temperature)
         return classifiers
 
     def choose_settings(self, corpora):
         """For each question, the setting under which the left-out corpora are likeliest."""
-        losses = {strength: self._list_logits(corpora, strength) for strength in STRENGTHS}
+        losses = {penalty: self._list_logits(corpora, penalty) for penalty in PENALTIES}
         settings = {}
         for question in QUESTIONS:
             tried = {
-                Setting(strength, temperature): _measure_surprise(logits[question], temperature)
-                for strength, logits in losses.items()
+                Setting(penalty, temperature): _measure_surprise(logits[question], temperature)
+                for penalty, logits in losses.items()
                 for temperature in np.arange(0.5, 2.5, 0.05).round(2).tolist()
             }
             settings[question] = min(tried, key=tried.get)
         return settings
 
-    def _fit_one(self, corpora, question, strength):
-        key = frozenset(corpora), question, strength
+    def _fit_one(self, corpora, question, penalty):
+        key = frozenset(corpora), question, penalty
         if key not in self._fitted:
             samples = [sample for sample in self._paper if sample.source in corpora]
-            self._fitted[key] = fit_classifier(samples + self._treebanks, question, strength)
+            self._fitted[key] = fit_classifier(samples + self._treebanks, question, penalty)
         return self._fitted[key]
 
-    def _list_logits(self, corpora, strength):
+    def _list_logits(self, corpora, penalty):
         """By question, each left-out sample's logits, right column and weight, down the chain."""
         found = {question: [] for question in QUESTIONS}
         for corpus in corpora:
             samples = [sample for sample in self._paper if sample.source == corpus]
             vectors, answers = np.stack([s.example.vector for s in samples]), [{} for _ in samples]
             for question in QUESTIONS:
-                classifier = self._fit_one(set(corpora) - {corpus}, question, strength)
+                classifier = self._fit_one(set(corpora) - {corpus}, question, penalty)
                 features = [
                     list_features(s.example, question, a)
                     for s, a in zip(samples, answers, strict=True)

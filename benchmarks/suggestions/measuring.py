@@ -142,7 +142,7 @@ def print_languages(paper, treebanks, settings):
         tested = [s for s in treebanks if (s.source, s.form) == (language, "no labels")]
         vectors, guesses = np.stack([s.example.vector for s in tested]), [{} for _ in tested]
         for question in ("kind", "part of speech"):
-            classifier = fit_classifier(training, question, settings[question].strength)
+            classifier = fit_classifier(training, question, settings[question].penalty)
             features = [
                 list_features(s.example, question, g) for s, g in zip(tested, guesses, strict=True)
             ]

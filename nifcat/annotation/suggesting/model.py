@@ -19,7 +19,7 @@ DIMENSIONS = (BASE_FORM, PART_OF_SPEECH, REFERENCE)
 NAME, EXTENDED = "ProperForm", "ExtendedProperForm"
 QUESTIONS = {
     "kind": (),
-    "part of speech": ("kind",),
+    "part of speech": (),
     "name": ("part of speech",),
     "reference": ("kind", "part of speech"),
 }
