@@ -141,15 +141,15 @@ def test_labels_come_from_a_file(encoder, notices):
 
 def test_the_label_is_that_of_the_documents_language_and_an_alias_is_literal(encoder):
     facts = 'wd:Q1 rdfs:label "Federal Republic of Germany"@en, "Deutschland"@de'
-    save("entities.ttl", f'{facts} ; skos:altLabel "Bundesrepublik"@de ; a wikibase:Item .')
-    text = "Deutschland liegt in Europa, und die Bundesrepublik hat sechzehn Länder."
-    rows = [{"text": text, "mention": m, "link": "Q1"} for m in ("Deutschland", "Bundesrepublik")]
+    save("entities.ttl", f'{facts} ; skos:altLabel "Teutonien"@de ; a wikibase:Item .')
+    text = "Deutschland liegt in Europa, und Teutonien hat sechzehn Länder."
+    rows = [{"text": text, "mention": m, "link": "Q1"} for m in ("Deutschland", "Teutonien")]
     for language in ("de", None):
         found = by_mention(
             nifcat.categorize(rows, model=encoder, language=language, entities="entities.ttl")
         )
         assert "FullProperForm" in found["Deutschland"]
-        assert {"AliasProperForm", "DirectReference"} < found["Bundesrepublik"]
+        assert {"AliasProperForm", "DirectReference"} < found["Teutonien"]
     found = by_mention(
         nifcat.categorize(rows, model=encoder, language="en", entities="entities.ttl")
     )
