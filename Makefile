@@ -37,7 +37,7 @@ $(LOWEST)/installed: pyproject.toml
 	$(PYTHON) -m venv --clear $(LOWEST)
 	$(LOWEST)/bin/pip install --quiet --disable-pip-version-check uv
 	$(LOWEST)/bin/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps \
-		--output-file $(LOWEST)/pins.txt pyproject.toml
+		--extra parquet --output-file $(LOWEST)/pins.txt pyproject.toml
 	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --compile-bytecode \
 		--constraint $(LOWEST)/pins.txt --editable '.[test]'
 	touch $@

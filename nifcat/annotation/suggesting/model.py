@@ -16,7 +16,8 @@ from nifcat.runtime.errors import SettingError
 MODEL_FILE = Path(__file__).with_name("model.json")
 BASE_FORM, PART_OF_SPEECH, REFERENCE = "BaseFormClass", "PartOfSpeechClass", "ReferenceClass"
 DIMENSIONS = (BASE_FORM, PART_OF_SPEECH, REFERENCE)
-NAME, EXTENDED = "ProperForm", "ExtendedProperForm"
+NAME, EXTENDED, ALIAS = "ProperForm", "ExtendedProperForm", "AliasProperForm"
+_TRUST_IN_DEFINITIONS = 0.9
 QUESTIONS = {
     "kind": (),
     "part of speech": (),
@@ -114,11 +115,20 @@ class Model:
 
 
 def _join_base_form(example: Example, kinds: Odds, names: Odds) -> Odds:
-    if example.label_wording.extends_name:
-        # There are too few extended names to learn from, and their definition decides them.
-        names = {name: 0.1 * odds for name, odds in names.items()} | {EXTENDED: 0.9}
-    of_names = {name: kinds[NAME] * odds for name, odds in ({EXTENDED: 0.0} | names).items()}
+    names = {EXTENDED: 0.0} | names
+    if defined := _find_name_by_definition(example):
+        names = {name: (1 - _TRUST_IN_DEFINITIONS) * odds for name, odds in names.items()}
+        names[defined] += _TRUST_IN_DEFINITIONS
+    of_names = {name: kinds[NAME] * odds for name, odds in names.items()}
     return {kind: odds for kind, odds in kinds.items() if kind != NAME} | of_names
+
+
+def _find_name_by_definition(example: Example) -> str | None:
+    """The paper has too few extended names to learn from, and no lists of aliases at all."""
+    if example.label_wording.extends_name:
+        return EXTENDED
+    is_listed = example.wording.relation == "equal"
+    return ALIAS if is_listed and example.label_wording.relation == "other" else None
 
 
 @cache
