@@ -39,7 +39,8 @@ class Knowledge:
         self.files = files
         self._described = list(described)
         self._looked_up = _index_facts(map(read_facts, files.entities))
-        self._given_labels = read_labels(files.labels, {*in_use, *self._looked_up}, kb)
+        self._all_given_labels = read_labels(files.labels, {*in_use, *self._looked_up}, kb)
+        self._given_labels = {entity: own[0].text for entity, own in self._all_given_labels.items()}
         self.equalities = Equalities()
         if files.entities or files.same_as:
             self.equalities = self._join_entities(in_use, kb, portable)
@@ -110,10 +111,11 @@ class Knowledge:
     def list_labels(self, entity: str, language: str | None = None) -> list[str]:
         """Best first: from a file of labels, the article's title, and the stated ones.
 
-        With a `language`, only the titles and the stated labels in that language are listed.
+        With a `language`, those that are known to be in another language are left out.
         """
         names = self._follow(entity)
-        labels = [self._given_labels[name] for name in names if name in self._given_labels]
+        given = (label for name in names for label in self._all_given_labels.get(name, ()))
+        labels = [text for text, tag in given if not tag or _is_in(tag, language)]
         for name in names:
             if not self.find_target(name) and (title := find_title(name)):
                 labels += [title] if _is_in(find_wikipedia(name) or "", language) else []

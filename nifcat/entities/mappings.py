@@ -2,9 +2,11 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from pyoxigraph import Literal, Quad
 
@@ -62,32 +64,43 @@ def read_equalities(file: StrPath, kb: str) -> Iterator[Pair]:
     return chain([first], pairs)
 
 
-def read_labels(files: Iterable[StrPath], entities: Collection[str], kb: str) -> dict[str, str]:
-    """The English or untagged label of each of the entities that the files name."""
-    labels: dict[str, str] = {}
+class GivenLabel(NamedTuple):
+    text: str
+    language: str | None
+
+
+def read_labels(
+    files: Iterable[StrPath], entities: Collection[str], kb: str
+) -> dict[str, list[GivenLabel]]:
+    """The labels of those entities that the files name. An English or untagged one is first."""
+    labels: dict[str, list[GivenLabel]] = {}
     for source in (Source(Path(file)) for file in files):
-        pairs = (
-            (normalize_link.__wrapped__(link), text) for link, text in _list_labels(source, kb)
-        )
-        found = {entity: text for entity, text in pairs if entity in entities}
+        found = defaultdict(list)
+        for link, label in _list_labels(source, kb):
+            if (entity := normalize_link.__wrapped__(link)) in entities:
+                found[entity].append(label)
         if not found:
             raise source.error(
                 None,
                 "it has a label for none of the set's entities. "
                 "Give rdfs:label triples, or two columns: the link, then its label.",
             )
-        labels = found | labels
+        for entity, own in found.items():
+            # Within a file the last label wins, and among files the first.
+            labels.setdefault(entity, []).extend(reversed(own))
+    for own in labels.values():
+        own.sort(key=lambda label: not (label.language or "en").startswith("en"))
     return labels
 
 
-def _list_labels(source: Source, kb: str) -> Iterator[Pair]:
+def _list_labels(source: Source, kb: str) -> Iterator[tuple[str, GivenLabel]]:
     if rdf := _open_as_rdf(source):
         for quad in _select_quads(rdf, _LABEL_PREDICATES):
-            if isinstance(quad.object, Literal) and (quad.object.language or "en").startswith("en"):
-                yield _get_value(quad.subject), quad.object.value
+            if isinstance(quad.object, Literal):
+                yield _get_value(quad.subject), GivenLabel(quad.object.value, quad.object.language)
     else:
         table = _Table(source, kb)
-        yield from ((table.parse_link(link), label) for link, label in table)
+        yield from ((table.parse_link(link), GivenLabel(text, None)) for link, text in table)
 
 
 def _open_as_rdf(source: Source) -> RdfFile | None:

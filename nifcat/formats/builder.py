@@ -24,7 +24,7 @@ from nifcat.rdf import namespaces as ns
 from nifcat.rdf.terms import format_literal, get_local_name
 from nifcat.runtime.errors import InputError, Place, SettingError
 
-_LANGUAGE = re.compile(r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
+LANGUAGE_CODE = re.compile(r"(?ai)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-\d{3})?")
 
 
 class Builder:
@@ -95,7 +95,7 @@ class Builder:
         return self.open_document(get_stem(source.path), None, corpus=get_stem(folder))
 
     def set_language(self, document: Document, line: int | None, language: str) -> None:
-        if language and not _LANGUAGE.fullmatch(language):
+        if language and not LANGUAGE_CODE.fullmatch(language):
             raise self.make_error(line, f"{language!r} is not a language code such as en or pt-BR.")
         document.language = language.lower() or document.language
 

@@ -156,6 +156,33 @@ def test_the_label_is_that_of_the_documents_language_and_an_alias_is_literal(enc
     assert "FullProperForm" not in found["Deutschland"]
 
 
+def test_a_file_of_labels_goes_by_language_and_a_foreign_label_gets_a_notice(encoder, notices):
+    save("labels.ttl", 'wd:Q1 rdfs:label "Munich"@en, "München"@de .')
+    row = {"text": "Wir fahren nach München.", "mention": "München", "link": "Q1", "language": "de"}
+    found = by_mention(nifcat.categorize([row], model=encoder, labels="labels.ttl"))
+    assert "FullProperForm" in found["München"]
+    assert not notices.text
+    nifcat.categorize([row | {"link": "Munich"}], model=encoder)
+    assert "No label in the text's language for 1 entity" in notices.text
+
+
+def test_a_suggestion_goes_with_what_a_person_gave_and_is_then_unsure(encoder):
+    row = {
+        "text": "They love Paris.",
+        "mention": "Paris",
+        "link": "Paris",
+        "categories": "Pro-form",
+    }
+    (annotation,) = nifcat.categorize([row], model=encoder).annotations()
+    assert dict(annotation.suggested)[FEL + "AnaphoricReference"] < 0.5
+
+
+def test_a_second_opinion_does_not_count_what_it_could_not_read(notices):
+    row = {"document": "d", "begin": 0, "end": 4, "link": "Oslo", "categories": "Verb; No overlap"}
+    assert nifcat.check_categories([row]).checked == 1
+    assert "1 category could not be checked" in notices.text
+
+
 def test_a_book_is_encoded_in_short_passages_and_no_text_twice(encoder, monkeypatch):
     seen, encode = [], Encoder.encode
     nifcat.categorize("uncategorised.csv", model=encoder)

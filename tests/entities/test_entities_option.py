@@ -144,12 +144,12 @@ def test_validation_knows_pages_and_aliases(services):
     ]
 
 
-def test_categories_are_suggested_from_the_labels_of_items(resolved, pipeline, notices):
+def test_categories_are_suggested_from_the_labels_of_items(resolved, encoder, notices):
     corpus = nifcat.from_rows(
         "in", [{"text": "We saw Scott there.", "mention": "Scott", "link": "Q5"}]
     )
     (annotation,) = nifcat.categorize(
-        corpus, model=pipeline, language="en", entities="entities.ttl"
+        corpus, model=encoder, language="en", entities="entities.ttl"
     ).annotations()
     assert annotation.categories[0].endswith("ShortProperForm") and "No label" not in notices.text
 

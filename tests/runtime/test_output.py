@@ -111,7 +111,7 @@ def test_a_merge_never_replaces_the_first_match_of_a_wildcard(example, files):
 @pytest.mark.parametrize("command", ["convert", "categorize", "link --with silent:find"])
 def test_no_other_command_replaces_the_first_match_either(example, request, command):
     if command == "categorize":
-        request.getfixturevalue("pipeline")
+        request.getfixturevalue("encoder")
     Path("silent.py").write_text("def find(text): return []")
     files = write_sets("A/a.csv", "A/b.csv")
     assert_refused(files[0], *command.split(), "--output", *files, message="wildcard")

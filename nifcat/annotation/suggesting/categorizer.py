@@ -21,9 +21,11 @@ from nifcat.corpus.model import Annotation, Corpus, Document
 from nifcat.corpus.vocabulary import Vocabulary
 from nifcat.entities.knowledge import Knowledge
 from nifcat.entities.options import EntityOptions, split_entity_options
+from nifcat.formats.builder import LANGUAGE_CODE
 from nifcat.formats.policy import start_reading
 from nifcat.formats.reading import SetLike, read
 from nifcat.rdf.namespaces import expand
+from nifcat.runtime.errors import SettingError
 from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.memory import pause_collector
 from nifcat.runtime.output import StrPath
@@ -66,6 +68,8 @@ def examine(
     documents: Sequence[Document], namer: EntityNamer, model: StrPath | None, language: str | None
 ) -> Iterator[tuple[Model, list[Example]]]:
     """The examples in batches. The encoder is loaded only if there are words to give it."""
+    if language and not LANGUAGE_CODE.fullmatch(language):
+        raise SettingError(f"{language!r} is not a language code such as en or pt-BR.")
     if not any(document.anchor(a) for document in documents for a in document.annotations):
         return
     encoder, fitted = _load(str(model or DEFAULT_ENCODER))
@@ -75,6 +79,12 @@ def examine(
         notify(
             f"No label for {pluralize(len(namer.unnamed), 'entity', 'entities')}, which makes for "
             "weak suggestions. Run nifcat resolve and pass --entities FILE, or pass --labels FILE."
+        )
+    if namer.untranslated:
+        counted = pluralize(len(namer.untranslated), "entity", "entities")
+        notify(
+            f"No label in the text's language for {counted}, so a full name may be taken for an "
+            "alias. nifcat resolve finds such labels for --entities."
         )
 
 
@@ -89,10 +99,21 @@ def suggest_categories(examples: Sequence[Example], model: Model, vocabulary: Vo
     """Give each example's annotation a suggestion in each dimension where it has no category."""
     known = [read_answers(example.annotation, vocabulary) for example in examples]
     for example, by_dimension in zip(examples, model.judge(examples, known), strict=True):
+        stated = {name: find_stated(example.annotation, name, vocabulary) for name in DIMENSIONS}
         for dimension, odds in by_dimension.items():
-            if not find_stated(example.annotation, dimension, vocabulary):
-                best = choose_likeliest(odds)
+            if not stated[dimension]:
+                # The confidence stays as low as it is, so that a review soon comes to the clash.
+                fitting = {c: p for c, p in odds.items() if _goes_together(stated | {dimension: c})}
+                best = choose_likeliest(fitting or odds)
                 example.annotation.suggest(expand(f"fel:{best}"), round(odds[best], 3), vocabulary)
+
+
+def _goes_together(categories: dict[str, str | None]) -> bool:
+    """Whether the rules `pro-form-anaphoric` and `verb-as-name` would let these pass."""
+    form, part, reference = map(categories.get, DIMENSIONS)
+    if form and reference and (form == "ProForm") != (reference == "AnaphoricReference"):
+        return False
+    return not (form and form.endswith(NAME) and part == "VerbPoS")
 
 
 def find_stated(annotation: Annotation, dimension: str, vocabulary: Vocabulary) -> str | None:

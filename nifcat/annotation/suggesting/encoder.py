@@ -1,6 +1,7 @@
 """The multilingual encoder, which turns spans of texts into vectors. It needs the extra."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,6 +91,8 @@ def _load(transformers: Any, name: str) -> tuple[Any, Any]:
         return transformers.AutoTokenizer.from_pretrained(name), model
     except (OSError, ValueError, TypeError) as error:
         cause = str(error).partition("\n")[0]
+        if name != DEFAULT_ENCODER and not Path(name).is_dir():
+            cause = "there is no such folder, and no such model."
         raise SettingError(
             f"cannot load the encoder {name}: {cause:.200}\n--model takes {DEFAULT_ENCODER}, which "
             "is downloaded once, or a folder with a copy of it. It takes no spaCy pipeline."

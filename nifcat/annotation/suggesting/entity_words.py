@@ -26,6 +26,8 @@ class EntityNamer:
         self._list_aliases = cache(knowledge.list_aliases)
         self.unnamed: set[str] = set()
         """The links that were asked for and have no label."""
+        self.untranslated: set[str] = set()
+        """The entities whose labels are all in other languages than their mention."""
 
     def __call__(self, link: str, words: str, language: str | None) -> EntityWords:
         entity = normalize_link(self._corpus.followed(link))
@@ -47,4 +49,7 @@ class EntityNamer:
 
     def _look_up_labels(self, entity: str, language: str | None) -> list[str]:
         own = self._knowledge.list_labels(entity, language) if language else []
-        return own[:1] or self._knowledge.list_labels(entity)
+        labels = own[:1] or self._knowledge.list_labels(entity)
+        if language and labels and not own:
+            self.untranslated.add(entity)
+        return labels

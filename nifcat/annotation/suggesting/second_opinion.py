@@ -13,7 +13,7 @@ from nifcat.entities.options import EntityOptions
 from nifcat.formats.reading import SetLike
 from nifcat.rdf.namespaces import expand
 from nifcat.runtime.errors import SettingError
-from nifcat.runtime.feedback import pluralize
+from nifcat.runtime.feedback import notify, pluralize
 from nifcat.runtime.json_text import format_json
 from nifcat.runtime.notebooks import Tabular
 from nifcat.runtime.output import StrPath
@@ -50,7 +50,7 @@ class SecondOpinion(Tabular):
 
     doubts: list[Doubt]
     checked: int
-    """How many categories people gave."""
+    """How many of the categories that people gave could be checked."""
 
     def list_rows(self) -> list[Doubt]:
         return self.doubts
@@ -75,6 +75,12 @@ def check_categories(
         for given in vocabulary.within(_list_confirmed(annotation), OVERLAP)
         if given != overlap
     ]
+    wordless = (a for d in corpus.documents for a in d.annotations if not d.anchor(a))
+    if unread := sum(
+        not vocabulary.within((c,), OVERLAP) for a in wordless for c in _list_confirmed(a)
+    ):
+        checked -= unread
+        notify(f"With no text, {pluralize(unread, 'category', 'categories')} could not be checked.")
     documents = [d for d in corpus.documents if any(map(_list_confirmed, d.annotations))]
     for fitted, examples in examine(documents, namer, model, language):
         doubts += find_doubts(examples, fitted, vocabulary)
