@@ -183,8 +183,8 @@ def place_annotations(document: Document, reading: Reading, trust_offsets: bool)
     for annotation, span in zip(annotations, placed, strict=True):
         if span:
             annotation.begin, annotation.end = begin, end = span
-            stated = _reduce_form(annotation.anchor or "").strip()
-            if text and stated and stated == _reduce_form(text[begin:end]).strip():
+            stated = _reduce_form(annotation.anchor or "")
+            if text and stated and stated.strip() == _reduce_form(text[begin:end]).strip():
                 annotation.anchor = None
             document.annotations.append(annotation)
 
