@@ -19,6 +19,7 @@ from nifcat.publishing.serving.limits import Limits
 from nifcat.publishing.serving.sandbox import QueryRequest, run_query
 
 QUERIES_AT_ONCE = 16
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 RunQuery = Callable[[QueryRequest], bytes]
 """Returns the serialised answer, or raises the HTTP error that says why there is none."""
@@ -45,13 +46,14 @@ def start_query_pool(store: Store, limits: Limits) -> Iterator[RunQuery]:
         return answer
 
     try:
-        for _ in range(QUERIES_AT_ONCE):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(theirs, store, limits, os.getpid()))
-            process.start()
-            theirs.close()
-            processes.append(process)
-            idle.put(ours)
+        with _hold_back_stop_signals():
+            for _ in range(QUERIES_AT_ONCE):
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_work, args=(theirs, store, limits, os.getpid()))
+                process.start()
+                theirs.close()
+                processes.append(process)
+                idle.put(ours)
         yield run
     finally:
         for process in processes:
@@ -60,12 +62,23 @@ def start_query_pool(store: Store, limits: Limits) -> Iterator[RunQuery]:
             process.join()
 
 
+@contextmanager
+def _hold_back_stop_signals() -> Iterator[None]:
+    """A child that is interrupted before `_work` begins would go on in its parent's code."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _work(connection: Connection, store: Store, limits: Limits, server: int) -> None:
     """Answer queries for as long as the `server` process lives."""
     # Ctrl-C reaches the server too. It then asks this process to end, which stops its query.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(EOFError, OSError, KeyboardInterrupt):
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
         while os.getppid() == server:
             if connection.poll(0.5):
                 try:
