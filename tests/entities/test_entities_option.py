@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import nifcat
+from nifcat.annotation.suggesting import categorizer
 from nifcat.corpus.links import NIL, find_title, make_article_link, normalize_link
 from nifcat.rdf.namespaces import PREFIXES
 from tests.entities.small_world import save_links
@@ -144,12 +145,19 @@ def test_validation_knows_pages_and_aliases(services):
     ]
 
 
-def test_categories_are_suggested_from_the_labels_of_items(resolved, encoder, notices):
+@pytest.fixture(scope="module")
+def loaded_encoder(encoder):
+    """Loading may mean a download, so it is done before these tests are held to loopback."""
+    categorizer._load(encoder)
+    return encoder
+
+
+def test_categories_are_suggested_from_the_labels_of_items(resolved, loaded_encoder, notices):
     corpus = nifcat.from_rows(
         "in", [{"text": "We saw Scott there.", "mention": "Scott", "link": "Q5"}]
     )
     (annotation,) = nifcat.categorize(
-        corpus, model=encoder, language="en", entities="entities.ttl"
+        corpus, model=loaded_encoder, language="en", entities="entities.ttl"
     ).annotations()
     assert annotation.categories[0].endswith("ShortProperForm") and "No label" not in notices.text
 
